@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(gridrush LANGUAGES CXX)
+
+option(GRIDRUSH_WERROR "Treat compiler warnings as errors" OFF)
+set(GRIDRUSH_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRIDRUSH_WERROR})
+
+if(MSVC)
+  add_compile_options(/W3 /bigobj /utf-8)
+else()
+  # Fused multiply-adds would round differently from one instruction set to the next.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+endif()
+if(GRIDRUSH_SANITIZE)
+  add_compile_options(-fsanitize=${GRIDRUSH_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${GRIDRUSH_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/engine/*.cpp cpp/games/*.cpp)
+add_library(gridrush_core STATIC ${core_sources})
+target_include_directories(gridrush_core PUBLIC cpp)
+target_link_libraries(gridrush_core PUBLIC Threads::Threads)
+
+set(PYBIND11_FINDPYTHON ON)
+find_package(pybind11 CONFIG REQUIRED)
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+target_link_libraries(_core PRIVATE gridrush_core)
+install(TARGETS _core DESTINATION gridrush)

@@ -1,0 +1,23 @@
+#include "bindings/module.hpp"
+
+#include "engine/thread_pool.hpp"
+
+namespace gridrush {
+namespace {
+
+void raise_pending_signal() {
+  const py::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  set_interrupt_check(raise_pending_signal);
+  for (const Submodule* entry = Submodule::first; entry != nullptr; entry = entry->next) {
+    py::module_ submodule = module.def_submodule(entry->name);
+    entry->bind(submodule);
+  }
+}
+
+}  // namespace gridrush

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace gridrush {
+
+// The SplitMix64 output function: a bijection that spreads neighbouring inputs far apart.
+constexpr uint64_t scramble(uint64_t value) {
+  value += 0x9E3779B97F4A7C15;
+  value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
+  value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
+  return value ^ (value >> 31);
+}
+
+// Blackman and Vigna's xoroshiro64**. It has a period of 2^64 - 1 and needs only 32-bit
+// arithmetic, so eight streams advance in one AVX2 register.
+struct Rng {
+  uint32_t low = 1;
+  uint32_t high = 0;
+
+  static constexpr Rng seeded(uint64_t seed) {
+    const uint64_t bits = scramble(seed);
+    if (bits == 0) return {};  // The one state that the generator never leaves.
+    return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+  }
+
+  constexpr uint32_t next() {
+    const uint32_t result = std::rotl(low * 0x9E3779BBU, 5) * 5;
+    const uint32_t mixed = low ^ high;
+    low = std::rotl(low, 26) ^ mixed ^ (mixed << 9);
+    high = std::rotl(mixed, 13);
+    return result;
+  }
+
+  // A draw from [0, bound). It never rejects, so it costs exactly one output and has no branch;
+  // each value's probability is within 2^-32 of uniform.
+  constexpr uint32_t below(uint32_t bound) {
+    return static_cast<uint32_t>((uint64_t{next()} * bound) >> 32);
+  }
+
+  template <class T>
+  constexpr void shuffle(std::span<T> items) {
+    for (auto count = static_cast<uint32_t>(items.size()); count > 1; --count) {
+      std::swap(items[count - 1], items[below(count)]);
+    }
+  }
+};
+
+}  // namespace gridrush

@@ -1,0 +1,1 @@
+"""Five reinforcement-learning gridworlds on one batched C++ core."""

@@ -1,0 +1,3 @@
+from gridrush.cli import main
+
+main()

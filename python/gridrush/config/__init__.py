@@ -1,0 +1,1 @@
+"""Options, spaces and file loading: what the core's games share with the reference."""
