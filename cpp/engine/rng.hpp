@@ -41,11 +41,16 @@ struct Rng {
     return static_cast<uint32_t>((uint64_t{next()} * bound) >> 32);
   }
 
+  // Fisher-Yates. Returns whether the permutation that it applied is odd.
   template <class T>
-  constexpr void shuffle(std::span<T> items) {
+  constexpr bool shuffle(std::span<T> items) {
+    bool odd = false;
     for (auto count = static_cast<uint32_t>(items.size()); count > 1; --count) {
-      std::swap(items[count - 1], items[below(count)]);
+      const uint32_t pick = below(count);
+      std::swap(items[count - 1], items[pick]);
+      odd ^= pick != count - 1;
     }
+    return odd;
   }
 };
 

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define GRIDRUSH_HAS_AVX2 1
+#else
+#define GRIDRUSH_HAS_AVX2 0
+#endif
+
+// Placed before a loop whose iterations touch no memory in common.
+#if defined(__clang__)
+#define GRIDRUSH_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang diagnostic ignored "-Wpass-failed"  // Loops over larger games stay scalar.
+#elif defined(__GNUC__)
+#define GRIDRUSH_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define GRIDRUSH_INDEPENDENT
+#endif
+
+namespace gridrush {
+
+// `condition ? yes : no` for 32-bit values, in a form that no compiler turns back into a branch.
+template <class T>
+constexpr T select(bool condition, T yes, T no) {
+  const auto if_true = std::bit_cast<uint32_t>(yes);
+  const auto if_false = std::bit_cast<uint32_t>(no);
+  return std::bit_cast<T>(if_false ^ ((if_true ^ if_false) & (condition ? ~0U : 0U)));
+}
+
+// `first || second` without the branch.
+constexpr bool either(bool first, bool second) { return (int{first} | int{second}) != 0; }
+
+// `table[index]` with the signed 32-bit index that gather instructions take.
+inline uint32_t lookup(const std::vector<uint32_t>& table, uint32_t index) {
+  return table.data()[static_cast<int32_t>(index)];  // NOLINT(readability-simplify-subscript-expr)
+}
+
+// Calls `visit(offset)` for runs of kWidth items that cover [0, count), the last one overlapping
+// its neighbour. Runs of a fixed width compile to single vector instructions, with no loop for the
+// remainder. `count` must be at least kWidth.
+template <size_t kWidth, class Visit>
+void for_each_run(size_t count, Visit visit) {
+  for (size_t offset = 0; offset + kWidth < count; offset += kWidth) visit(offset);
+  visit(count - kWidth);
+}
+
+#ifdef __GNUC__
+using Bytes32 [[gnu::vector_size(32)]] = uint8_t;
+#else
+using Bytes32 = std::array<uint8_t, 32>;
+#endif
+
+template <class Run>
+void copy_in_runs(void* destination, const void* source, size_t bytes) {
+  for_each_run<sizeof(Run)>(bytes, [=](size_t offset) {
+    Run run;
+    std::memcpy(&run, static_cast<const char*>(source) + offset, sizeof run);
+    std::memcpy(static_cast<char*>(destination) + offset, &run, sizeof run);
+  });
+}
+
+// memcpy for lengths of tens of bytes, where the call would cost more than the copy.
+inline void copy_short(void* destination, const void* source, size_t bytes) {
+  if (bytes >= 32) return copy_in_runs<Bytes32>(destination, source, bytes);
+  if (bytes >= 8) return copy_in_runs<uint64_t>(destination, source, bytes);
+  if (bytes > 0) copy_in_runs<uint8_t>(destination, source, bytes);
+}
+
+// Visits the index of each 1 in an array of zeros and ones, eight entries per test.
+template <class Visit>
+void for_each_marked(std::span<const uint8_t> marks, Visit visit) {
+  static_assert(std::endian::native == std::endian::little);
+  size_t first = 0;
+  for (uint64_t eight = 0; first + sizeof eight <= marks.size(); first += sizeof eight) {
+    std::memcpy(&eight, &marks[first], sizeof eight);
+    for (; eight != 0; eight &= eight - 1) visit(first + std::countr_zero(eight) / 8);
+  }
+  for (; first < marks.size(); ++first) {
+    if (marks[first] != 0) visit(first);
+  }
+}
+
+// Whether the processor has AVX2 and the variable GRIDRUSH_ISA is not "baseline".
+bool uses_avx2();
+
+namespace detail {
+
+// `flatten` inlines the whole call tree, so all of it is compiled for the wrapper's target.
+#if GRIDRUSH_HAS_AVX2
+template <class Kernel>
+[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] auto run_avx2(const Kernel& kernel) {
+  return kernel();
+}
+#endif
+
+template <class Kernel>
+#ifdef __GNUC__
+[[gnu::flatten, gnu::noinline]]
+#endif
+auto run_baseline(const Kernel& kernel) {
+  return kernel();
+}
+
+}  // namespace detail
+
+// Compiles `kernel` once for each instruction set and calls the best that this processor runs.
+template <class Kernel>
+auto dispatch(const Kernel& kernel) {
+#if GRIDRUSH_HAS_AVX2
+  static const bool avx2 = uses_avx2();
+  if (avx2) return detail::run_avx2(kernel);
+#endif
+  return detail::run_baseline(kernel);
+}
+
+}  // namespace gridrush
