@@ -1,4 +1,10 @@
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+pytest.register_assert_rewrite("harness")
 
 settings.register_profile(
     "seeded",
