@@ -1,0 +1,157 @@
+"""`gridrush sparc`: generate, solve, check and score puzzles."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from gridrush import sparc
+from gridrush._core import sparc as core
+from gridrush._support import available_cores, progress
+from gridrush.config.sparc.files import write_records
+from gridrush.config.sparc.moves import to_path
+from gridrush.sparc._answers import find_positions
+from gridrush.sparc._report import by_id, score_file
+
+_SOLVE_BATCH = 64
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FORMATS = "A .jsonl or .json file (each also .gz), or a .parquet file."
+
+_puzzles_argument = click.argument("puzzles", type=_FILE)
+_id_option = click.option("--id", "puzzle_id", help="Take only the puzzle with this id.")
+
+
+@click.group()
+def command() -> None:
+    """Generate, solve, check and score SPaRC puzzles."""
+
+
+@command.command()
+@click.argument("count", type=int)
+@click.option("-o", "--output", type=_FILE, required=True, help=_FORMATS)
+@click.option("--seed", type=int, help="The same seed gives the same puzzles.  [default: random]")
+@click.option("--width", type=int, help="In cells, 1 to 7.  [default: 2 to 6]")
+@click.option("--height", type=int, help="In cells, 1 to 7.  [default: 2 to 6]")
+@click.option("--level", type=int, help="1 to 5.  [default: all]")
+@click.option("--rules", help=f"Any of {', '.join(sparc.RULES)}, with commas.  [default: all]")
+@click.option("--threads", type=int, help="[default: all cores]")
+def generate(
+    count: int,
+    output: Path,
+    seed: int | None,
+    width: int | None,
+    height: int | None,
+    level: int | None,
+    rules: str | None,
+    threads: int | None,
+) -> None:
+    """Make COUNT new puzzles, each with all its solutions."""
+    chosen = None if rules is None else rules.replace(",", " ").split()
+
+    def puzzles() -> Iterator[sparc.Puzzle]:
+        yield from sparc.generate(count, seed, width, height, level, chosen, num_threads=threads)
+
+    # `save` opens the file before it asks for a puzzle, so a bad name wastes no work.
+    sparc.save(puzzles(), output)
+    click.echo(f"wrote {count} puzzles to {output}")
+
+
+@command.command()
+@_puzzles_argument
+@_id_option
+@click.option("--limit", type=click.IntRange(1, sys.maxsize), help="Print at most this many each.")
+@click.option("-o", "--output", type=_FILE, help=f"Save the solved puzzles instead. {_FORMATS}")
+def solve(puzzles: Path, puzzle_id: str | None, limit: int | None, output: Path | None) -> None:
+    """Find the solutions of PUZZLES by search, and print each as moves from the start."""
+    if output is not None and limit is not None:
+        raise click.UsageError("--limit cannot go with --output: a record lists every solution")
+    solved = _solved(_select(puzzles, puzzle_id), limit)
+    if output is not None:
+        sparc.save(solved, output)
+        return
+    for puzzle in solved:
+        click.echo("\n".join(f"{puzzle.id} {moves}" for moves in puzzle.solutions or ["none"]))
+
+
+@command.command()
+@_puzzles_argument
+@_id_option
+@click.option("--path", help='Judge this path, such as "(0,0) (1,0) (2,0)", on one puzzle.')
+def check(puzzles: Path, puzzle_id: str | None, path: str | None) -> None:
+    """Check that PUZZLES store exactly their solutions, or judge one path.
+
+    The exit status is 1 if anything is wrong.
+    """
+    chosen = _select(puzzles, puzzle_id)
+    if path is not None:
+        if len(chosen) != 1:
+            raise click.UsageError(f"{puzzles} holds {len(chosen)} puzzles: choose one with --id")
+        verdict = sparc.check(chosen[0], find_positions(path))
+        click.echo(verdict)
+        sys.exit(0 if verdict.solved else 1)
+    faulty = 0
+    for stored, solved in zip(chosen, _solved(chosen, None), strict=True):
+        faults = list(_faults(stored, set(solved.solutions)))
+        faulty += bool(faults)
+        for fault in faults:
+            click.echo(f"{stored.id}: {fault}")
+    click.echo(f"{len(chosen) - faulty} of {len(chosen)} puzzles store exactly their solutions")
+    sys.exit(1 if faulty else 0)
+
+
+@command.command()
+@_puzzles_argument
+@click.argument("answers", type=_FILE)
+@click.option("-o", "--output", type=_FILE, help=f"Also save each verdict. {_FORMATS}")
+def score(puzzles: Path, answers: Path, output: Path | None) -> None:
+    """Score ANSWERS, a JSON Lines file of `id` and `answer`, by level and by broken rule."""
+    if output is not None and output.exists() and any(map(output.samefile, (puzzles, answers))):
+        raise click.UsageError(f"the verdicts would overwrite {output}: choose another --output")
+    report = score_file(sparc.load(puzzles), answers)
+    if output is not None:
+        records = (
+            {
+                "id": puzzle.id,
+                "solved": verdict.solved,
+                "violations": [violation._asdict() for violation in verdict.violations],
+            }
+            for puzzle, verdict in report.verdicts
+        )
+        write_records(records, output)
+    click.echo(report)
+
+
+def _select(path: Path, puzzle_id: str | None) -> list[sparc.Puzzle]:
+    puzzles = sparc.load(path)
+    if puzzle_id is None:
+        return puzzles
+    matches = by_id([puzzle for puzzle in puzzles if puzzle.id == puzzle_id])
+    if not matches:
+        raise ValueError(f"{path}: no puzzle has the id {puzzle_id!r}")
+    return list(matches.values())
+
+
+def _solved(puzzles: list[sparc.Puzzle], limit: int | None) -> Iterator[sparc.Puzzle]:
+    with progress(len(puzzles), "solving", "puzzle") as bar:
+        for first in range(0, len(puzzles), _SOLVE_BATCH):
+            batch = puzzles[first : first + _SOLVE_BATCH]
+            found = core.solve_moves(batch, limit, available_cores())
+            bar.update(len(batch))
+            for puzzle, solutions in zip(batch, found, strict=True):
+                yield replace(puzzle, solutions=tuple(solutions))
+
+
+def _faults(puzzle: sparc.Puzzle, solutions: set[str]) -> Iterator[str]:
+    for index, moves in enumerate(puzzle.solutions):
+        if moves not in solutions:
+            yield f"stored solution {index} is {sparc.check(puzzle, to_path(puzzle.start, moves))}"
+    if not solutions:
+        yield "it has no solution"
+    elif not puzzle.solutions:
+        yield f"its list of solutions is missing, cut short or garbled; it has {len(solutions)}"
+    elif missing := solutions.difference(puzzle.solutions):
+        yield f"it lacks {len(missing)} of its {len(solutions)} solutions"

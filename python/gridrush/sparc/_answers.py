@@ -1,0 +1,40 @@
+"""A language model's one-shot answer, read as the published benchmark reads it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gridrush.config.sparc import Puzzle, Verdict
+from gridrush.config.sparc.moves import Position
+from gridrush.sparc._arguments import one_puzzle
+from gridrush.sparc._library import FARTHEST, check
+
+_POSITION = re.compile(r"\((\d+),\s*(\d+)\)")
+
+
+def find_positions(text: str) -> Iterator[Position]:
+    for match in _POSITION.finditer(text):
+        # `int` refuses a few thousand digits, which a model stuck in a loop can write.
+        x, y = (int(min(float(digits), FARTHEST)) for digits in match.groups())
+        yield x, y
+
+
+def parse_answer(puzzle: Puzzle | Mapping[str, Any], answer: str) -> list[Position]:
+    """Each `(x, y)` after the last `####`, up to the first that is the puzzle's end."""
+    if not isinstance(answer, str):
+        raise TypeError(f"answer must be text, not {type(answer).__name__}")
+    end = one_puzzle(puzzle).end
+    path = []
+    for position in find_positions(answer.rpartition("####")[2]):
+        path.append(position)
+        if position == end:
+            break
+    return path
+
+
+def score(puzzle: Puzzle | Mapping[str, Any], answer: str) -> Verdict:
+    """The verdict on the path that an answer's text gives."""
+    puzzle = one_puzzle(puzzle)
+    return check(puzzle, parse_answer(puzzle, answer))

@@ -1,0 +1,115 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gridrush import sparc
+from gridrush._core import sparc as core
+from gridrush.config.sparc.moves import to_moves, to_path
+from gridrush.reference import sparc_rules
+from outside_data import recorded
+from sparc.boards import CROWD, complete_paths, corner_to_corner, puzzle_of, small_puzzles
+
+BOARD = puzzle_of("""
+    S +   + +   +
+    + o-R + o-B .
+    + +   + G   +
+    + *-K + A-R +
+    + +   + +   E
+""")
+
+
+def faults(verdict):
+    return sorted(verdict.violations)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ([], [("end", (4, 4)), ("start", (0, 0))]),
+        ([(1, 0)], [("end", (1, 0)), ("start", (1, 0))]),
+        ([(0, 0), (4, 4)], [("jump", (4, 4))]),
+        (to_path((0, 0), "RDDDDRRR"), [("cell", (1, 1)), ("cell", (1, 3))]),
+        (to_path((0, 0), "DDRRRRDD"), [("gap", (3, 2))]),
+        (to_path((0, 0), "LRRRRRDDDD"), [("off_board", (-1, 0)), ("revisit", (0, 0))]),
+        (
+            to_path((0, 0), "RRRRDDDD"),
+            [("square", (1, 1)), ("square", (3, 1)), ("star", (1, 3))],
+        ),
+        (to_path((0, 0), "RRDDDDRR"), [("dot", (4, 1)), ("star", (1, 3)), ("triangle", (3, 3))]),
+    ],
+)
+def test_a_verdict_names_each_broken_rule_and_its_place(path, expected):
+    assert faults(sparc.check(BOARD, path)) == expected
+    assert faults(sparc_rules.check(BOARD, path)) == expected
+
+
+def test_a_point_that_is_no_position_is_named():
+    with pytest.raises(TypeError, match=r"path\[1\] must be a pair of whole numbers"):
+        sparc.check(BOARD, [(0, 0), (0.5, 0)])
+    assert ("off_board", (10**9, 0)) in sparc.check(BOARD, [(10**40, 0)]).violations
+
+
+@given(small_puzzles(), st.lists(st.tuples(st.integers(-2, 8), st.integers(-2, 8)), max_size=9))
+def test_any_sequence_gets_the_verdict_of_the_reference(puzzle, path):
+    assert faults(sparc.check(puzzle, path)) == faults(sparc_rules.check(puzzle, path))
+
+
+@settings(max_examples=300)
+@given(small_puzzles())
+def test_checker_solver_and_prepared_puzzle_agree_with_the_reference_on_every_path(puzzle):
+    (prepared,) = core.prepare([puzzle], 1)
+    accepted = []
+    for path in complete_paths(puzzle):
+        expected = sparc_rules.check(puzzle, path)
+        assert faults(sparc.check(puzzle, path)) == faults(expected)
+        assert prepared.solved_by(to_moves(puzzle.start, path)) == expected.solved
+        if expected.solved:
+            accepted.append(path)
+    assert sparc.solve(puzzle) == accepted
+
+
+@pytest.mark.parametrize("name", ["sparc_puzzles", "sparc_corner_cases"])
+def test_real_solutions_pass_and_random_paths_get_the_verdict_of_the_reference(name):
+    rng = random.Random(0)
+    for record in recorded(name):
+        puzzle = sparc.Puzzle.from_record(record)
+        for solution in record["solutions"]:
+            assert sparc.check(puzzle, solution["path"]).solved
+        for _ in range(5):
+            path = next(complete_paths(puzzle, rng))
+            verdict = sparc.check(puzzle, path)
+            assert faults(verdict) == faults(sparc_rules.check(puzzle, path))
+            assert verdict.solved == (to_moves(puzzle.start, path) in puzzle.solutions)
+
+
+def test_a_region_crowded_with_shapes_gets_a_refusal_and_no_verdict():
+    puzzle = corner_to_corner(7, CROWD, name="crowd")
+    with pytest.raises(sparc.SearchLimitError, match=r"puzzle crowd: .*crowded with shapes"):
+        sparc.check(puzzle, to_path((0, 0), "R" * 14 + "D" * 14))
+
+
+def test_many_equal_shapes_are_no_crowd():
+    puzzle = corner_to_corner(7, ["P-R-17"] * 24 + ["P-R-1"])
+    assert not sparc.check(puzzle, to_path((0, 0), "R" * 14 + "D" * 14)).solved
+    assert sparc.check(corner_to_corner(7, ["P-R-1"] * 49), to_path((0, 0), "R" * 14 + "D" * 14))
+
+
+def test_a_prepared_crowded_puzzle_gives_the_verdicts_of_the_checker():
+    symbols = ["Y-R-1", "Y-R-17", "Y-R-3"] + [f"P-R-{id}" for id in (1, 17, 3, 19, 35, 49)]
+    puzzle = corner_to_corner(3, symbols)
+    (prepared,) = core.prepare([puzzle], 1)
+    verdicts = {to_moves((0, 0), p): sparc.check(puzzle, p).solved for p in complete_paths(puzzle)}
+    assert set(verdicts.values()) == {True, False}
+    assert {moves: prepared.solved_by(moves) for moves in verdicts} == verdicts
+
+
+def test_preparing_replaces_a_wrong_list_and_never_trusts_a_partial_one():
+    puzzle = corner_to_corner(1)
+    wrong, partial = core.prepare(
+        [sparc.Puzzle("a", puzzle.board, ("RR",)), sparc.Puzzle("b", puzzle.board, ("DDRR",))], 2
+    )
+    assert wrong.solutions == ["RRDD", "DDRR"]
+    assert not wrong.solved_by("RR")
+    assert partial.solved_by("RRDD")
