@@ -41,6 +41,11 @@ def test_check_finds_a_wrong_list_and_solve_mends_it(run):
     assert run("check", "w.jsonl") == (0, "1 of 1 puzzles store exactly their solutions\n")
 
 
+def test_an_empty_file_does_not_pass_the_check(run):
+    sparc.save([], "e.jsonl")
+    assert run("check", "e.jsonl") == (1, "gridrush: e.jsonl: it holds no puzzles\n")
+
+
 def test_check_one_path(run):
     path = "--path=(0,0) (0,1) (0,2) (1,2) (2,2)"
     assert run("check", "p.jsonl", "--id=7", path) == (0, "solved\n")

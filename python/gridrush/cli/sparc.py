@@ -111,7 +111,7 @@ def score(puzzles: Path, answers: Path, output: Path | None) -> None:
     """Score ANSWERS, a JSON Lines file of `id` and `answer`, by level and by broken rule."""
     if output is not None and output.exists() and any(map(output.samefile, (puzzles, answers))):
         raise click.UsageError(f"the verdicts would overwrite {output}: choose another --output")
-    report = score_file(sparc.load(puzzles), answers)
+    report = score_file(_select(puzzles, None), answers)
     if output is not None:
         records = (
             {
@@ -127,6 +127,8 @@ def score(puzzles: Path, answers: Path, output: Path | None) -> None:
 
 def _select(path: Path, puzzle_id: str | None) -> list[sparc.Puzzle]:
     puzzles = sparc.load(path)
+    if not puzzles:
+        raise ValueError(f"{path}: it holds no puzzles")
     if puzzle_id is None:
         return puzzles
     matches = by_id([puzzle for puzzle in puzzles if puzzle.id == puzzle_id])
