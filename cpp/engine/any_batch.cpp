@@ -127,7 +127,7 @@ void AnyBatch::step_single(const Integers& actions, const Sinks<double>& sinks) 
 
 void AnyBatch::observe(const Arrays& observation) {
   for_each_chunk(threads_for(static_cast<double>(rows()) * writing_), writing_,
-                 [&](Range chunk) { observe_rows(chunk, observation); });
+                 [&](Range chunk) { observe_range(chunk, observation); });
 }
 
 void AnyBatch::expert_actions(int64_t* actions) {

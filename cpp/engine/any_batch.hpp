@@ -105,7 +105,7 @@ class AnyBatch {
   virtual void step_rows(Range rows, Range steps, const void* actions,
                          const Sinks<float>& sinks) = 0;
   virtual void step_first_row(const void* actions, const Sinks<double>& sinks) = 0;
-  virtual void observe_rows(Range rows, const Arrays& observation) = 0;
+  virtual void observe_range(Range rows, const Arrays& observation) = 0;
   virtual void prepare_expert() = 0;
   virtual void expert_rows(Range rows, int64_t* actions) = 0;
   virtual void back_up() = 0;

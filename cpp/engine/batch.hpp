@@ -9,6 +9,7 @@
 #include "engine/any_batch.hpp"
 #include "engine/rows.hpp"
 #include "engine/simd.hpp"
+#include "engine/stepper.hpp"
 
 namespace gridrush {
 
@@ -51,23 +52,13 @@ class Batch final : public AnyBatch {
  private:
   using Action = typename G::Action;
   using Block = typename Rows<G>::Block;
-  // A count known to be one, for which the loops below compile to straight code.
-  using One = std::integral_constant<size_t, 1>;
-  static constexpr size_t kBlockRows = Rows<G>::kBlockRows;
-
-  static size_t agents(const G& game) {
-    if constexpr (MultiAgent<G>) {
-      return game.agents();
-    } else {
-      return 1;
-    }
-  }
+  static constexpr size_t kBlockRows = Block::kMaxRows;
 
   static GameTraits traits_of(const G& game) {
     return {.observation = game.observation_fields(),
             .info = game.info_fields(),
             .multi_agent = MultiAgent<G>,
-            .agents = agents(game),
+            .agents = agents_of(game),
             .actions = G::kActions,
             .takes_any_action = std::is_same_v<Action, int64_t>,
             .saved_words = game.saved_words(),
@@ -83,140 +74,46 @@ class Batch final : public AnyBatch {
     }
   }
 
-  // One step of one block. Each pass is a loop simple enough to vectorise.
-  template <class Count, class Real>
-  void step_block(size_t first, Count count, size_t step, const Action* actions,
-                  const Sinks<Real>& sinks) {
-    const Block block = rows_.block(first);
-    const size_t at = step * rows() + first;
-    const size_t width = agents(*game_);
-    std::array<uint8_t, kBlockRows> status;
-    uint8_t* const due = restarted_flags() + first;
-
-    advance(block, count, actions + at * width, sinks.rewards + at * width, status.data());
-    if (report(status.data(), count, sinks.terminations + at, sinks.truncations + at, due)) {
-      if (settings().autoreset == Autoreset::same_step) {
-        copy_where(due, count, block, finals_.block(first));
-      }
-      restart_where(due, count, block);
-    }
-    if (sinks.observation != nullptr) write<&G::observe>(block, count, *sinks.observation, at);
-    if (sinks.info != nullptr) write<&G::inform>(block, count, *sinks.info, at);
-  }
-
-  // A status is the row's flags after the step, plus this if it had finished before.
-  static constexpr uint8_t kWasOver = 4;
-
-  template <class Count, class Real>
-  void advance(Block block, Count count, const Action* actions, Real* __restrict rewards,
-               uint8_t* __restrict status) const {
-    const G& game = *game_;
-    const uint32_t limit = settings().time_limit ? settings().time_limit : EpisodeClock::kNoLimit;
-    GRIDRUSH_INDEPENDENT
-    for (size_t index = 0, end = count; index < end; ++index) {
-      const uint32_t old_flags = block.get(index).clock.flags();
-      const bool over = old_flags != 0;
-      uint32_t new_flags = 0;
-      typename G::Reward reward{};
-      block.change_if(!over, index, [&](Row<G>& row) {
-        const auto outcome = game.step(row.state, move_of(game, actions, index), row.rng);
-        row.clock.tick(outcome.terminated, outcome.truncated, limit);
-        new_flags = row.clock.flags();
-        reward = outcome.reward;
-      });
-      status[index] = static_cast<uint8_t>(select(over, old_flags | kWasOver, new_flags));
-      if constexpr (MultiAgent<G>) {
-        std::transform(reward.begin(), reward.begin() + agents(game),
-                       rewards + index * agents(game),
-                       [](auto value) { return static_cast<Real>(value); });
-      } else if constexpr (Lanewise<G>) {
-        rewards[index] = static_cast<Real>(select(over, typename G::Reward{}, reward));
-      } else {
-        rewards[index] = static_cast<Real>(reward);
-      }
-    }
-  }
-
-  static Move<G> move_of(const G& game, const Action* actions, size_t index) {
-    if constexpr (MultiAgent<G>) {
-      return {actions + index * agents(game), agents(game)};
-    } else {
-      return actions[index];
-    }
-  }
-
-  // Writes the flags and marks the rows due for a reset. Returns whether there are any.
-  template <class Count>
-  bool report(const uint8_t* status, Count count, uint8_t* terminations, uint8_t* truncations,
-              uint8_t* due) const {
-    constexpr uint8_t kFinished = EpisodeClock::kTerminated | EpisodeClock::kTruncated;
-    const Autoreset mode = settings().autoreset;
-    const uint8_t silenced_by = mode == Autoreset::next_step ? kWasOver : 0;
-    const uint8_t due_by = mode == Autoreset::same_step ? kFinished : silenced_by;
-    uint8_t any = 0;
-    GRIDRUSH_INDEPENDENT
-    for (size_t index = 0, end = count; index < end; ++index) {
-      const uint8_t row = status[index];
-      const uint8_t shown = (row & silenced_by) != 0 ? 0 : row;
-      terminations[index] = (shown & EpisodeClock::kTerminated) != 0;
-      truncations[index] = (shown & EpisodeClock::kTruncated) != 0;
-      due[index] = (row & due_by) != 0;
-      any |= row & due_by;
-    }
-    return any != 0;
-  }
-
-  template <class Count>
-  static void copy_where(const uint8_t* mask, Count count, Block from, Block to) {
-    GRIDRUSH_INDEPENDENT
-    for (size_t index = 0, end = count; index < end; ++index) {
-      to.change_if(mask[index] != 0, index, [&](Row<G>& row) { row = from.get(index); });
-    }
-  }
-
-  template <class Count>
-  void restart_where(const uint8_t* mask, Count count, Block block) const {
-    const G& game = *game_;
-    GRIDRUSH_INDEPENDENT
-    for (size_t index = 0, end = count; index < end; ++index) {
-      block.change_if(mask[index] != 0, index, [&](Row<G>& row) {
-        game.reset(row.state, row.rng);
-        row.clock = {};
-      });
-    }
-  }
-
-  template <auto kWrite, class Count>
-  void write(Block block, Count count, const Arrays& arrays, size_t at) const {
-    const G& game = *game_;
-    GRIDRUSH_INDEPENDENT
-    for (size_t index = 0, end = count; index < end; ++index) {
-      (game.*kWrite)(block.get(index).state, Output(arrays, at + index));
-    }
-  }
-
   void step_rows(Range rows, Range steps, const void* actions, const Sinks<float>& sinks) override {
-    const auto* typed = static_cast<const Action*>(actions);
-    if (rows.end - rows.begin == 1) return step_one_row(rows.begin, steps, typed, sinks);
+    // Too few rows to fill a vector register go one at a time, through all their steps.
+    if (rows.end - rows.begin < (Lanewise<G> ? 4 : 2)) {
+      for (size_t row = rows.begin; row < rows.end; ++row) step_one_row(row, steps, actions, sinks);
+      return;
+    }
     dispatch([&] {
+      const Stepper stepper(*game_, settings(), static_cast<const Action*>(actions), sinks);
       for (size_t step = steps.begin; step < steps.end; ++step) {
         for_each_block(rows, [&](size_t first, size_t count) {
-          step_block(first, count, step, typed, sinks);
+          const Block block = rows_.block(first);
+          uint8_t* due = restarted_flags() + first;
+          stepper.step(block, count, step * this->rows() + first, due, [&] {
+            finals_.block(first).change_where(
+                due, count, [&](size_t index, Row<G>& last) { last = block.get(index); });
+          });
         });
       }
     });
   }
 
   void step_first_row(const void* actions, const Sinks<double>& sinks) override {
-    step_one_row(0, {0, 1}, static_cast<const Action*>(actions), sinks);
+    step_one_row(0, {0, 1}, actions, sinks);
   }
 
+  // For a game stored in columns, `change_if` lends the row as a local that stays in registers.
   template <class Real>
-  void step_one_row(size_t row, Range steps, const Action* actions, const Sinks<Real>& sinks) {
+  void step_one_row(size_t index, Range steps, const void* actions, const Sinks<Real>& sinks) {
     dispatch([&] {
-      for (size_t step = steps.begin; step < steps.end; ++step) {
-        step_block(row, One{}, step, actions, sinks);
-      }
+      const Stepper stepper(*game_, settings(), static_cast<const Action*>(actions), sinks);
+      const size_t stride = rows();
+      uint8_t due = 0;
+      rows_.block(index).change_if(true, 0, [&](Row<G>& row) {
+        for (size_t step = steps.begin, end = steps.end; step < end; ++step) {
+          stepper.step(RowBlock<G>(&row), One{}, step * stride + index, &due, [&] {
+            finals_.block(index).change_if(true, 0, [&](Row<G>& last) { last = row; });
+          });
+        }
+      });
+      restarted_flags()[index] = due;
     });
   }
 
@@ -249,7 +146,8 @@ class Batch final : public AnyBatch {
           }
         }
       }
-      if (request.placement.empty()) return dispatch([&] { restart_where(mask, count, block); });
+      if (request.placement.empty())
+        return dispatch([&] { restart_where(*game_, block, count, mask); });
       for (size_t index = 0; index < count; ++index) {
         block.change_if(mask[index] != 0, index,
                         [&](Row<G>& row) { place(row, request.placement); });
@@ -262,10 +160,10 @@ class Batch final : public AnyBatch {
     if constexpr (Rewindable<G>) game_->rewind(row.state, value);
   }
 
-  void observe_rows(Range rows, const Arrays& observation) override {
+  void observe_range(Range rows, const Arrays& observation) override {
     dispatch([&] {
       for_each_block(rows, [&](size_t first, size_t count) {
-        write<&G::observe>(rows_.block(first), count, observation, first);
+        observe_rows(*game_, rows_.block(first), count, observation, first);
       });
     });
   }
@@ -274,7 +172,7 @@ class Batch final : public AnyBatch {
     dispatch([&] {
       for_each_block({0, rows()}, [&](size_t first, size_t count) {
         const Block block = source.block(first);
-        if (mask == nullptr) return write<&G::inform>(block, count, info, first);
+        if (mask == nullptr) return inform_rows(*game_, block, count, info, first);
         for_each_marked({mask + first, count}, [&](size_t index) {
           game_->inform(block.get(index).state, Output(info, first + index));
         });
@@ -291,8 +189,8 @@ class Batch final : public AnyBatch {
       for (size_t index = 0; index < count; ++index) {
         if constexpr (MultiAgent<G>) {
           std::array<Action, kMaxAgents> move{};
-          game.expert(block.get(index).state, std::span(move.data(), agents(game)));
-          std::copy_n(move.begin(), agents(game), actions + (first + index) * agents(game));
+          game.expert(block.get(index).state, std::span(move.data(), agents_of(game)));
+          std::copy_n(move.begin(), agents_of(game), actions + (first + index) * agents_of(game));
         } else {
           actions[first + index] = game.expert(block.get(index).state);
         }

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <type_traits>
@@ -52,6 +53,11 @@ concept Placeable = requires(const G game, typename G::State state, Rng rng) {
 template <class G>
 concept Rewindable =
     requires(const G game, typename G::State state) { game.rewind(state, uint64_t{}); };
+
+// A game with several kinds of observation may choose among them once per block instead of once
+// per row: `with_observer(visit)` calls `visit` with a function that does what `observe` does.
+template <class G>
+concept ChoosesObserver = requires(const G game) { game.with_observer(std::identity{}); };
 
 // What the agents of one row do in one step.
 template <class G>

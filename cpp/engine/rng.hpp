@@ -41,6 +41,12 @@ struct Rng {
     return static_cast<uint32_t>((uint64_t{next()} * bound) >> 32);
   }
 
+  // The same draw for a bound up to 2^16, without the 64-bit product that vector lanes lack.
+  constexpr uint32_t below_small(uint32_t bound) {
+    const uint32_t bits = next();
+    return ((bits >> 16) * bound + ((bits & 0xFFFF) * bound >> 16)) >> 16;
+  }
+
   // Fisher-Yates. Returns whether the permutation that it applied is odd.
   template <class T>
   constexpr bool shuffle(std::span<T> items) {

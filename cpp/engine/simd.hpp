@@ -51,6 +51,38 @@ void for_each_run(size_t count, Visit visit) {
   visit(count - kWidth);
 }
 
+// Turns each zero into `value` and each `value` into zero.
+template <size_t kSize>
+void swap_with_zero(std::array<uint8_t, kSize>& bytes, uint8_t value) {
+#ifdef __GNUC__
+  using Run [[gnu::vector_size(16)]] = uint8_t;
+  for (size_t first = 0; first < kSize; first += sizeof(Run)) {
+    Run run;
+    std::memcpy(&run, &bytes[first], sizeof run);
+    run ^= reinterpret_cast<Run>((run == 0) | (run == value)) & value;
+    std::memcpy(&bytes[first], &run, sizeof run);
+  }
+#else
+  for (uint8_t& byte : bytes) byte ^= byte == 0 || byte == value ? value : 0;
+#endif
+}
+
+// Writes eight bytes as `T(byte) / divisor`, and as `for_zero` where a byte is zero.
+template <class T>
+void widen_eight(const uint8_t* bytes, T* out, T divisor, T for_zero) {
+#ifdef __GNUC__
+  // Spelt with vector types, because compilers leave a loop this short scalar.
+  using Ints [[gnu::vector_size(32)]] = int32_t;
+  using Values [[gnu::vector_size(32), gnu::aligned(4)]] = T;
+  const Ints ints = {bytes[0], bytes[1], bytes[2], bytes[3],
+                     bytes[4], bytes[5], bytes[6], bytes[7]};
+  const Values values = __builtin_convertvector(ints, Values) / divisor;
+  *reinterpret_cast<Values*>(out) = ints == 0 ? for_zero : values;
+#else
+  for (int i = 0; i < 8; ++i) out[i] = bytes[i] == 0 ? for_zero : T(bytes[i]) / divisor;
+#endif
+}
+
 #ifdef __GNUC__
 using Bytes32 [[gnu::vector_size(32)]] = uint8_t;
 #else
@@ -92,11 +124,13 @@ bool uses_avx2();
 
 namespace detail {
 
-// `flatten` inlines the whole call tree, so all of it is compiled for the wrapper's target.
+// `flatten` inlines the whole call tree, so all of it is compiled for the wrapper's target. The
+// kernel is copied so that no store can seem to change what it captured.
 #if GRIDRUSH_HAS_AVX2
 template <class Kernel>
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] auto run_avx2(const Kernel& kernel) {
-  return kernel();
+[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten,
+  gnu::noinline]] auto run_avx2(const Kernel& kernel) {
+  return Kernel(kernel)();
 }
 #endif
 
@@ -105,7 +139,7 @@ template <class Kernel>
 [[gnu::flatten, gnu::noinline]]
 #endif
 auto run_baseline(const Kernel& kernel) {
-  return kernel();
+  return Kernel(kernel)();
 }
 
 }  // namespace detail

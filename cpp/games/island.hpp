@@ -37,7 +37,7 @@ class Island {
   // `map` has one string per row: W water, # wall, A start, G goal, . land.
   explicit Island(const std::vector<std::string>& map);
 
-  void reset(State& state, Rng& /*rng*/) const { state = start_; }
+  void reset(State& state, Rng& /*rng*/) const { state.word = start_.word; }
 
   Outcome<Reward> step(State& state, Action action, Rng& /*rng*/) const {
     state = {lookup(destinations_, state.cell() * kActions + action)};

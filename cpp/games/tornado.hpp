@@ -32,7 +32,7 @@ class Tornado {
   Tornado(int rows, int columns, int pace);
 
   void reset(State& state, Rng& rng) const {
-    state = {0, lookup(ground_, rng.below(static_cast<uint32_t>(ground_.size())))};
+    state = {0, lookup(ground_, rng.below_small(static_cast<uint32_t>(ground_.size())))};
   }
 
   // The elf's square and the tornado's; -1 leaves one where `reset` puts it.
@@ -40,11 +40,11 @@ class Tornado {
 
   Outcome<Reward> step(State& state, Action action, Rng& rng) const {
     const bool blown = state.elf == state.tornado;
-    const uint32_t way = select(blown, flight(rng.below(squares())), walk(state.elf, action));
+    const uint32_t way = select(blown, flight(rng.below_small(squares())), walk(state.elf, action));
     const Landing landing = {lookup(landings_, way)};
     state.elf = landing.square();
     const Gust gust = {lookup(gusts_, state.tornado)};
-    state.tornado += lookup(drifts_, gust.first() + rng.below(gust.count()));
+    state.tornado += lookup(drifts_, gust.first() + rng.below_small(gust.count()));
     return {landing.reward(), state.elf == goal()};
   }
 

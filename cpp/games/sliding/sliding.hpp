@@ -53,10 +53,13 @@ class Puzzle {
 
   explicit Puzzle(const Options& options)
       : options_(validated(options)),
-        cells_(static_cast<size_t>(options.frame.cells())),
+        cells_(static_cast<uint16_t>(options.frame.cells())),
+        blank_value_(options.blank_value),
         tables_(options.frame, options.scoring),
         mosaic_(options.variation == Variation::image ? Mosaic(options.frame, options.pictures)
                                                       : Mosaic()) {
+    solved_.tiles.fill(0xFF);  // No tile of a board that leaves cells unused.
+    solved_.tiles[cells_ - 1] = kBlank;
     std::iota(solved_.tiles.begin(), solved_.tiles.begin() + cells_ - 1, uint8_t{1});
     solved_.blank = static_cast<uint16_t>(cells_ - 1);
   }
@@ -81,11 +84,10 @@ class Puzzle {
 
   Outcome<Reward> step(State& state, Action action, Rng& /*rng*/) const {
     const size_t way = std::min<uint64_t>(static_cast<uint64_t>(action), Tables::kNoOp);
-    const Tables::Move move = tables_.moves[state.blank * Tables::kStride + way];
-    const size_t disorder = move_blank(state, move.blank);
+    const Tables::Move& move = tables_.move(state.blank, way);
+    const size_t result = size_t{move.rewards} + apply(state, move);
     state.last_action = action;
-    const size_t result = (disorder + 1) * move.is_scored;
-    return {tables_.rewards[result], result == 1};
+    return {tables_.reward(result), result == 0};
   }
 
   std::vector<Field> observation_fields() const {
@@ -93,7 +95,7 @@ class Puzzle {
       case Variation::raw:
         return {{"", Dtype::int32, shape()}};
       case Variation::onehot:
-        return {{"", Dtype::float32, {cells_ * cells_}}};
+        return {{"", Dtype::float32, {size_t{cells_} * cells_}}};
       case Variation::normalized:
         return {{"", Dtype::float32, shape()}};
       default:
@@ -102,16 +104,34 @@ class Puzzle {
   }
 
   void observe(const State& state, Output out) const {
+    with_observer([&](auto observer) { observer(state, out); });
+  }
+
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    const size_t cells = cells_;
     switch (options_.variation) {
       case Variation::raw:
-        return write_board(state, out.array<int32_t>(0, cells_), 1);
+        visit([=, this](const State& state, Output out) {
+          write_board(state, out.array<int32_t>(0, cells), 1);
+        });
+        break;
       case Variation::onehot:
-        return write_onehot(state, out.array<float>(0, cells_ * cells_));
+        visit([=](const State& state, Output out) {
+          float* row = out.array<float>(0, cells * cells);
+          std::fill_n(row, cells * cells, 0.0F);
+          for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
+        });
+        break;
       case Variation::normalized:
-        return write_board(state, out.array<float>(0, cells_), static_cast<float>(cells_ - 1));
-      default:
-        return mosaic_.paste(state.tiles.data(), state.picture,
-                             out.array<uint8_t>(0, mosaic_.bytes()));
+        visit([=, this, last = static_cast<float>(cells - 1)](const State& state, Output out) {
+          write_board(state, out.array<float>(0, cells), last);
+        });
+        break;
+      case Variation::image:
+        visit([this](const State& state, Output out) {
+          mosaic_.paste(state.tiles.data(), state.picture, out.array<uint8_t>(0, mosaic_.bytes()));
+        });
     }
   }
 
@@ -138,6 +158,7 @@ class Puzzle {
   }
 
   bool load(State& state, std::span<const uint32_t> words) const {
+    state = solved_;
     state.picture = words[0];
     std::memcpy(&state.last_action, &words[1], sizeof(Action));
     const std::span tiles(reinterpret_cast<const uint8_t*>(&words[3]), cells_);
@@ -169,18 +190,15 @@ class Puzzle {
     return {static_cast<size_t>(options_.frame.height), static_cast<size_t>(options_.frame.width)};
   }
 
-  int disorder_of(size_t tile, size_t cell) const { return tables_.disorder[tile * cells_ + cell]; }
-
   // Returns the new disorder.
-  size_t move_blank(State& state, size_t target) const {
-    const size_t blank = state.blank;
+  uint16_t apply(State& state, const Tables::Move& move) const {
+    const uint16_t target = move.target;
     const uint8_t tile = state.tiles[target];
-    const auto disorder = static_cast<uint16_t>(
-        state.disorder + disorder_of(tile, blank) - disorder_of(tile, target) +
-        disorder_of(kBlank, target) - disorder_of(kBlank, blank));
-    state.tiles[blank] = tile;
-    state.tiles[target] = kBlank;
-    state.blank = static_cast<uint16_t>(target);
+    const auto disorder = static_cast<uint16_t>(state.disorder + tables_.change(move, tile));
+    // Swapped by value, in a few vector instructions: a store to a computed address would hold up
+    // the next row's loads.
+    swap_with_zero(state.tiles, tile);
+    state.blank = target;
     state.disorder = disorder;
     return disorder;
   }
@@ -190,7 +208,7 @@ class Puzzle {
     int disorder = 0;
     size_t blank = 0;
     for (size_t cell = 0; cell < cells_; ++cell) {
-      disorder += disorder_of(state.tiles[cell], cell);
+      disorder += tables_.disorder(state.tiles[cell], cell);
       blank += state.tiles[cell] == kBlank ? cell : 0;
     }
     state.disorder = static_cast<uint16_t>(disorder);
@@ -219,7 +237,8 @@ class Puzzle {
   void shuffle_uniformly(State& state, Rng& rng) const {
     if (options_.frame.is_line()) {
       const uint32_t blank = rng.below(static_cast<uint32_t>(cells_ - 1));
-      while (state.blank > blank) move_blank(state, state.blank - 1U);
+      const Slide back = options_.frame.height == 1 ? kRight : kDown;
+      while (state.blank > blank) apply(state, tables_.move(state.blank, back));
       return;
     }
     while (state.disorder == 0) {
@@ -240,45 +259,45 @@ class Puzzle {
     size_t previous = state.blank;
     for (uint32_t done = 0; done < moves || state.disorder == 0; ++done) {
       const size_t blank = state.blank;
-      std::array<uint8_t, kSlides + 1> choices{};
+      std::array<uint8_t, kSlides + 1> onward{};
       uint32_t count = 0;
+      size_t back = 0;
       for (size_t slide = 0; slide < kSlides; ++slide) {
-        const uint8_t target = tables_.moves[blank * Tables::kStride + slide].blank;
-        choices[count] = target;
+        const size_t target = tables_.move(blank, slide).target;
+        onward[count] = static_cast<uint8_t>(slide);
         count += !either(target == blank, target == previous);
+        back = target == previous ? slide : back;
       }
-      move_blank(state, count == 0 ? previous : choices[rng.below(count)]);
+      apply(state, tables_.move(blank, count == 0 ? back : onward[rng.below(count)]));
       previous = blank;
       watch(state);
-      if (options_.serial_target && tables_.dense[state.disorder] <= *options_.serial_target) break;
+      if (options_.serial_target && tables_.dense_reward(state.disorder) <= *options_.serial_target)
+        break;
     }
   }
 
   template <class T>
   void write_board(const State& state, T* out, T divisor) const {
-    const auto write = [&]<size_t kWidth>(size_t offset) {
-      std::array<T, kWidth> values;
-      for (size_t cell = 0; cell < kWidth; ++cell) {
-        values[cell] = static_cast<T>(state.tiles[offset + cell]) / divisor;
-      }
-      std::memcpy(out + offset, values.data(), sizeof values);
-    };
-    if (cells_ >= 8) {
-      for_each_run<8>(cells_, [&](size_t offset) { write.template operator()<8>(offset); });
-    } else {
-      for_each_run<2>(cells_, [&](size_t offset) { write.template operator()<2>(offset); });
-    }
-    out[state.blank] = static_cast<T>(options_.blank_value);
-  }
-
-  void write_onehot(const State& state, float* out) const {
+    const auto blank = static_cast<T>(blank_value_);
+    const uint8_t* tiles = state.tiles.data();
     const size_t cells = cells_;
-    std::fill_n(out, cells * cells, 0.0F);
-    for (size_t cell = 0; cell < cells; ++cell) out[cell * cells + state.tiles[cell]] = 1;
+    if (cells < 8) {
+      std::transform(tiles, tiles + cells, out, [=](uint8_t tile) {
+        return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
+      });
+      return;
+    }
+    // Whole registers, the last one overlapping its neighbour.
+    for (size_t first = 0; first < (kCapacity > 16 ? cells - 8 : 1); first += 8) {
+      widen_eight(tiles + first, out + first, divisor, blank);
+    }
+    widen_eight(tiles + cells - 8, out + cells - 8, divisor, blank);
   }
 
   Options options_;
-  size_t cells_;
+  // Types that no output has, so that a store to an output does not force their reload.
+  uint16_t cells_;
+  double blank_value_;
   Tables tables_;
   Mosaic mosaic_;
   State solved_;

@@ -12,29 +12,38 @@ int disorder_of(const Frame& frame, const Scoring& scoring, int tile, int cell) 
 
 }  // namespace
 
-Tables::Tables(const Frame& frame, const Scoring& scoring) {
+Tables::Tables(const Frame& frame, const Scoring& scoring)
+    : cells_(static_cast<size_t>(frame.cells())), moves_(cells_ * kStride) {
   const int cells = frame.cells();
-  for (int blank = 0; blank < cells; ++blank) {
-    for (size_t slide = 0; slide < kStride; ++slide) {
-      const int target = slide < kNoOp ? frame.blank_after(blank, static_cast<int>(slide)) : blank;
-      moves.push_back({.blank = static_cast<uint8_t>(target < 0 ? blank : target),
-                       .is_scored = target >= 0 || !scoring.invalid});
-    }
-  }
-
   int farthest = 0;
   for (int tile = 0; tile < cells; ++tile) {
     for (int cell = 0; cell < cells; ++cell) {
-      disorder.push_back(static_cast<uint8_t>(disorder_of(frame, scoring, tile, cell)));
+      disorder_.push_back(static_cast<uint8_t>(disorder_of(frame, scoring, tile, cell)));
     }
-    farthest += *std::max_element(disorder.end() - cells, disorder.end());
+    farthest += *std::max_element(disorder_.end() - cells, disorder_.end());
   }
 
   const int worst = scoring.percent_solved ? cells - 1 : farthest;
-  rewards.push_back(scoring.invalid.value_or(0));
   for (int total = 0; total <= worst; ++total) {
-    dense.push_back(-static_cast<double>(total) / worst);
-    rewards.push_back(total == 0 ? scoring.win : scoring.sparse ? scoring.move : dense.back());
+    dense_.push_back(-static_cast<double>(total) / worst);
+    rewards_.push_back(total == 0 ? scoring.win : scoring.sparse ? scoring.move : dense_.back());
+  }
+  const auto penalties = static_cast<uint16_t>(rewards_.size());
+  rewards_.resize(2 * rewards_.size(), scoring.invalid.value_or(0));
+
+  for (size_t blank = 0; blank < cells_; ++blank) {
+    for (size_t slide = 0; slide <= kNoOp; ++slide) {
+      const int cell = frame.blank_after(static_cast<int>(blank), static_cast<int>(slide));
+      const size_t target = cell < 0 ? blank : static_cast<size_t>(cell);
+      moves_[blank * kStride + slide] = {
+          .changes = static_cast<uint32_t>(changes_.size()),
+          .rewards = cell < 0 && scoring.invalid ? penalties : uint16_t{0},
+          .target = static_cast<uint16_t>(target)};
+      for (size_t tile = 0; tile < cells_; ++tile) {
+        changes_.push_back(static_cast<int8_t>(disorder(tile, blank) - disorder(tile, target) +
+                                               disorder(kBlank, target) - disorder(kBlank, blank)));
+      }
+    }
   }
 }
 

@@ -19,22 +19,35 @@ struct Scoring {
 
 // The moves and rewards of one board, tabulated so that a step has no branch. A board's disorder
 // is the sum of one term for each tile, so a move changes two terms; it is 0 only when solved.
-struct Tables {
+class Tables {
+ public:
   // An action that is no slide is stored as this one, which leaves the blank where it is.
   static constexpr size_t kNoOp = kSlides;
-  static constexpr size_t kStride = 8;
 
   struct Move {
-    uint8_t blank;
-    uint8_t is_scored;  // 0 for a move that earns the invalid move's reward.
+    uint32_t changes;  // Where this move's entries begin in `changes_`.
+    uint16_t rewards;  // Added to the disorder to index `reward`: 0 unless the move is penalised.
+    uint16_t target;   // The blank's new cell.
   };
 
   Tables(const Frame& frame, const Scoring& scoring);
 
-  std::vector<Move> moves;        // By blank * kStride + slide.
-  std::vector<uint8_t> disorder;  // By tile * cells + cell.
-  std::vector<double> rewards;    // An invalid move's, then by the board's disorder.
-  std::vector<double> dense;      // By the board's disorder.
+  const Move& move(size_t blank, size_t slide) const { return moves_[blank * kStride + slide]; }
+  // What a move adds to the disorder when it slides this tile.
+  int change(const Move& move, size_t tile) const { return changes_[move.changes + tile]; }
+  int disorder(size_t tile, size_t cell) const { return disorder_[tile * cells_ + cell]; }
+  double reward(size_t index) const { return rewards_[index]; }
+  double dense_reward(size_t disorder) const { return dense_[disorder]; }
+
+ private:
+  static constexpr size_t kStride = 8;
+
+  size_t cells_;
+  std::vector<Move> moves_;
+  std::vector<int8_t> changes_;
+  std::vector<uint8_t> disorder_;
+  std::vector<double> rewards_;
+  std::vector<double> dense_;
 };
 
 }  // namespace gridrush::sliding
