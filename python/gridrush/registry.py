@@ -13,6 +13,7 @@ from gridrush.config.options import one_of, time_limit
 
 if TYPE_CHECKING:
     from gridrush.env import Env
+    from gridrush.game import Game
     from gridrush.vector import VectorEnv
 
 
@@ -35,6 +36,11 @@ class Entry:
             "disable_env_checker": self.disable_env_checker,
             "kwargs": dict(self.options),
         }
+
+    def game_type(self) -> type[Game[Any]]:
+        env_type: Any = load_env_creator(self.registration()["entry_point"])
+        game: type[Game[Any]] = env_type.game_type
+        return game
 
     def with_defaults(self, options: Mapping[str, Any]) -> dict[str, Any]:
         return {"max_episode_steps": self.max_episode_steps, **self.options, **options}

@@ -27,6 +27,12 @@ class Config(ABC):
         refuse_unknown(options, [*(field.name for field in dataclasses.fields(cls)), *others])
         return cls(**options)
 
+    @classmethod
+    def seeded(cls, options: Mapping[str, Any], seed: int | None) -> dict[str, Any]:
+        """The options, with `seed` for any random choice that the game makes at construction."""
+        takes_seed = any(field.name == "seed" for field in dataclasses.fields(cls))
+        return {"seed": seed, **options} if takes_seed else dict(options)
+
     def _normalise(self, **values: Any) -> None:
         vars(self).update(values)
 

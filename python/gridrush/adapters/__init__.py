@@ -1,0 +1,1 @@
+"""Interfaces for other libraries. Each module needs its extra."""
