@@ -81,9 +81,12 @@ class Trajectories:
         }
         resets = np.zeros_like(arrays["terminations"])
         resets[1:] = (arrays["terminations"] | arrays["truncations"])[:-1]
-        about = {"format_version": ROLLOUT_FORMAT, "run": json.dumps(run, default=repr)}
+        about: dict[str, Any] = {
+            "format_version": ROLLOUT_FORMAT,
+            "run": json.dumps(run, default=repr),
+        }
         with path.open("wb") as file:
-            np.savez(file, resets=resets, **about, **self._first, **arrays)
+            np.savez(file, resets=resets, **(about | self._first | arrays))
 
 
 class Film:
