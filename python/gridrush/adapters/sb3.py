@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from gridrush import registry
 from gridrush._support import import_extra
+from gridrush.adapters.tuples import stacked, stacked_space
 from gridrush.vector import VectorEnv
 
 if not TYPE_CHECKING:
@@ -50,8 +51,7 @@ class BatchVecEnv(VecEnv):  # type: ignore[misc, unused-ignore]
         if isinstance(space, spaces.Dict | spaces.Text):
             raise ValueError('Stable-Baselines3 cannot take this space; use observation="tensor"')
         self._is_tuple = isinstance(space, spaces.Tuple)
-        if isinstance(space, spaces.Tuple):
-            space = spaces.MultiDiscrete([spaces.flatdim(part) for part in space.spaces])
+        space = stacked_space(space) if self._is_tuple else space
         self.batch = batch
         self.info: dict[str, Any] = {}
         self._returns = np.zeros(batch.num_envs)
@@ -62,7 +62,7 @@ class BatchVecEnv(VecEnv):  # type: ignore[misc, unused-ignore]
         self.metadata = batch.metadata
 
     def _array(self, observation: Any) -> Any:
-        return np.array(observation).T.copy() if self._is_tuple else observation
+        return stacked(observation) if self._is_tuple else observation
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
         if isinstance(options, list):
