@@ -37,7 +37,8 @@ def build_plain_search(folder: str) -> Path:
     return program
 
 
-def compare_searches(puzzles: list[sparc.Puzzle]) -> None:
+def search_seconds(puzzles: list[sparc.Puzzle]) -> tuple[float, float]:
+    """The time that `solve` takes for all the puzzles, and that of the plain search."""
     boards = "\n".join(puzzle.board.hex() for puzzle in puzzles)
     expected = sum(len(sparc.solve(puzzle)) for puzzle in puzzles)
     plain, ours = [], []
@@ -49,8 +50,7 @@ def compare_searches(puzzles: list[sparc.Puzzle]) -> None:
                 raise SystemExit(f"the plain search found {found} solutions, not {expected}")
             plain.append(float(taken))
             ours.append(seconds(lambda: [sparc.solve(puzzle) for puzzle in puzzles]))
-    print(f"solve {len(puzzles)} puzzles ({expected} solutions), one core: {min(ours):.3f} s")
-    print(f"the plain four-cut search: {min(plain):.3f} s, {min(plain) / min(ours):.1f}x as long")
+    return min(ours), min(plain)
 
 
 def main() -> None:
@@ -58,7 +58,9 @@ def main() -> None:
     parser.add_argument("puzzles", nargs="?", default=BUILT_IN, help="default: the built-in set")
     path = parser.parse_args().puzzles
     records = [record for _, record in read_records(path)]
-    compare_searches(sparc.load(records))
+    ours, plain = search_seconds(sparc.load(records))
+    print(f"solve {len(records)} puzzles, one core: {ours:.3f} s")
+    print(f"the plain four-cut search: {plain:.3f} s, {plain / ours:.1f}x as long")
 
     print(f"load the file: {seconds(lambda: sparc.load(path), REPEATS):.3f} s")
     for count, repeats in ((len(records), REPEATS), (10_000, 1), (100_000, 1)):
