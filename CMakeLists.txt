@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(gridrush LANGUAGES CXX)
 
 option(GRIDRUSH_WERROR "Treat compiler warnings as errors" OFF)
+option(GRIDRUSH_UNITY "Compile the generic bindings as one file" ON)
+option(GRIDRUSH_NATIVE_TESTS "Build the C++ tests" OFF)
 set(GRIDRUSH_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,6 +38,11 @@ pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 # Compiling pybind11 takes most of the build, so the files that know no game do it once.
 file(GLOB generic_sources CONFIGURE_DEPENDS cpp/bindings/generic/*.cpp)
 set_source_files_properties(${generic_sources} PROPERTIES UNITY_GROUP generic)
-set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(_core PROPERTIES UNITY_BUILD ${GRIDRUSH_UNITY} UNITY_BUILD_MODE GROUP)
 target_link_libraries(_core PRIVATE gridrush_core)
 install(TARGETS _core DESTINATION gridrush)
+
+if(GRIDRUSH_NATIVE_TESTS)
+  add_executable(engine_test tests/native/engine_test.cpp)
+  target_link_libraries(engine_test PRIVATE gridrush_core)
+endif()

@@ -83,26 +83,47 @@ void widen_eight(const uint8_t* bytes, T* out, T divisor, T for_zero) {
 #endif
 }
 
-#ifdef __GNUC__
-using Bytes32 [[gnu::vector_size(32)]] = uint8_t;
-#else
-using Bytes32 = std::array<uint8_t, 32>;
-#endif
-
-template <class Run>
+template <size_t kWidth>
 void copy_in_runs(void* destination, const void* source, size_t bytes) {
-  for_each_run<sizeof(Run)>(bytes, [=](size_t offset) {
+  for_each_run<kWidth>(bytes, [=](size_t offset) {
+#ifdef __GNUC__
+    // Through a vector type, because GCC splits a plain 32-byte memcpy in two.
+    typedef uint8_t Run [[gnu::vector_size(kWidth)]];  // NOLINT(modernize-use-using)
+#else
+    using Run = std::array<uint8_t, kWidth>;
+#endif
     Run run;
     std::memcpy(&run, static_cast<const char*>(source) + offset, sizeof run);
     std::memcpy(static_cast<char*>(destination) + offset, &run, sizeof run);
   });
 }
 
-// memcpy for lengths of tens of bytes, where the call would cost more than the copy.
+// Calls `visit` with the fastest memcpy for this length, for loops that copy tens of bytes at a
+// time, where calling the library would cost more than the copy.
+template <class Visit>
+void with_short_copy(size_t bytes, Visit visit) {
+  const auto in_runs_of = [&]<size_t kWidth>() {
+    visit([bytes](void* destination, const void* source) {
+      if constexpr (kWidth < 32) {
+        // Two runs always do, and without a loop.
+        copy_in_runs<kWidth>(destination, source, kWidth);
+        copy_in_runs<kWidth>(static_cast<char*>(destination) + bytes - kWidth,
+                             static_cast<const char*>(source) + bytes - kWidth, kWidth);
+      } else {
+        copy_in_runs<kWidth>(destination, source, bytes);
+      }
+    });
+  };
+  if (bytes >= 32) return in_runs_of.template operator()<32>();
+  if (bytes >= 16) return in_runs_of.template operator()<16>();
+  if (bytes >= 8) return in_runs_of.template operator()<8>();
+  visit([bytes](void* destination, const void* source) {
+    if (bytes > 0) copy_in_runs<1>(destination, source, bytes);
+  });
+}
+
 inline void copy_short(void* destination, const void* source, size_t bytes) {
-  if (bytes >= 32) return copy_in_runs<Bytes32>(destination, source, bytes);
-  if (bytes >= 8) return copy_in_runs<uint64_t>(destination, source, bytes);
-  if (bytes > 0) copy_in_runs<uint8_t>(destination, source, bytes);
+  with_short_copy(bytes, [=](auto copy) { copy(destination, source); });
 }
 
 // Visits the index of each 1 in an array of zeros and ones, eight entries per test.

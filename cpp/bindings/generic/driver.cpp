@@ -1,5 +1,6 @@
 #include "bindings/generic/driver.hpp"
 
+#include <cmath>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -81,7 +82,10 @@ Array<int64_t> Driver::expert_actions() {
   if (batch_->traits().multi_agent) shape.push_back(batch_->traits().agents);
   Array<int64_t> actions(shape);
   int64_t* out = actions.mutable_data();
-  without_gil_if_long(batch_->step_work(), [&] { batch_->expert_actions(out); });
+  // The first call builds the expert's tables.
+  without_gil_if_long(expert_ready_ ? batch_->step_work() : HUGE_VAL,
+                      [&] { batch_->expert_actions(out); });
+  expert_ready_ = true;
   return actions;
 }
 

@@ -74,6 +74,7 @@ class Driver {
 
   bool started_ = false;
   bool busy_ = false;
+  bool expert_ready_ = false;
 };
 
 // `driver.step` as a plain CPython function of one argument. It skips pybind11's overload

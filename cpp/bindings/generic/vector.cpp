@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "bindings/generic/any_game.hpp"
 #include "bindings/generic/driver.hpp"
@@ -80,6 +81,7 @@ class Vector final : public Driver {
         final_observation_(batch_->traits().observation, {}),
         final_info_(batch_->traits().info, {.leading = shape(settings), .is_info = true}),
         masks_(py::dtype::of<bool>(), shape(settings), false),
+        objects_(py::dtype("object"), shape(settings), false),
         has_step_only_info_(std::ranges::any_of(batch_->traits().info, &Field::after_step)) {}
 
   py::object reset(const std::optional<Array<bool>>& mask,
@@ -190,21 +192,23 @@ class Vector final : public Driver {
 
   // An array of objects: a single environment's observation where an episode ended, else None.
   py::object final_observations() {
-    py::array array(py::dtype(py::detail::npy_api::NPY_OBJECT_), shape(batch_->settings()));
-    auto* items = static_cast<PyObject**>(array.mutable_data());
-    std::generate_n(items, batch_->rows(), [] { return Py_NewRef(Py_None); });
+    auto* items = static_cast<PyObject**>(objects_.take());
+    // A recycled array is mostly None already, and counting references is the main cost here.
+    for (size_t row = 0, end = batch_->rows(); row < end; ++row) {
+      if (items[row] != Py_None) Py_XDECREF(std::exchange(items[row], Py_NewRef(Py_None)));
+    }
     for_each_marked(batch_->restarted(), [&](size_t row) {
       batch_->observe_final(row, Output(final_observation_.take(), 0));
-      items[row] = final_observation_.build().release().ptr();
-      Py_DECREF(Py_None);
+      Py_DECREF(std::exchange(items[row], final_observation_.build().release().ptr()));
     });
-    return array;
+    return objects_.array();
   }
 
   Results results_;
   Outputs final_observation_;
   Outputs final_info_;
   Recycler masks_;
+  Recycler objects_;
   bool has_step_only_info_;
   std::array<py::str, 4> final_keys_ = {"final_obs", "_final_obs", "final_info", "_final_info"};
   std::unique_ptr<RolloutArrays> rollout_arrays_;

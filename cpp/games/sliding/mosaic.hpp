@@ -53,6 +53,12 @@ class Mosaic {
 
   // Writes the image in order, line by line, which is what memory is fastest at.
   void paste(const uint8_t* tiles, uint32_t picture, uint8_t* out) const {
+    with_short_copy(tile_line_, [&](auto copy_line) { paste(tiles, picture, out, copy_line); });
+  }
+
+ private:
+  template <class CopyLine>
+  void paste(const uint8_t* tiles, uint32_t picture, uint8_t* out, CopyLine copy_line) const {
     const uint8_t* const pixels = &pictures_.pixels[picture * picture_bytes_];
     const size_t line = tile_line_;
     const size_t last = columns_ - 1;
@@ -66,7 +72,7 @@ class Mosaic {
       const size_t end = line * std::min(tile_height_, pictures_.height - row * tile_height_);
       for (size_t offset = 0; offset < end; offset += line) {
         for (size_t column = 0; column < last; ++column, out += line) {
-          copy_short(out, sources[column] + offset, line);
+          copy_line(out, sources[column] + offset);
         }
         copy_short(out, sources[last] + offset, last_line);
         out += last_line;
@@ -74,7 +80,6 @@ class Mosaic {
     }
   }
 
- private:
   Pictures pictures_;
   size_t columns_ = 0;
   size_t rows_ = 0;

@@ -1,0 +1,112 @@
+"""Long calls stop on Ctrl-C, and calls too large for memory fail cleanly."""
+
+import os
+import signal
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import gridrush
+from harness import assert_same, run_python
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
+
+SLOW_SHUFFLES = {"w": 4, "shuffle_mode": "serial", "shuffle_steps": 100_000}
+SOLVED = {"state": [*range(1, 16), -1]}
+
+
+def interrupt(call):
+    """Each call here would run for seconds or minutes if it could not be stopped."""
+    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            call()
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("call", ["reset", "step", "rollout"])
+def test_ctrl_c_stops_a_batch_and_leaves_it_as_it_was(call, threads):
+    rows = 100 if call == "rollout" else 100_000
+    options = {"num_threads": threads, "max_episode_steps": 1, "autoreset_mode": "SameStep"}
+    envs = gridrush.make_vec("SlidingPuzzles-v0", rows, **options, **SLOW_SHUFFLES)
+    envs.reset(seed=0, options=SOLVED)
+    before = envs.get_state()
+    calls = {
+        "reset": envs.reset,
+        "step": lambda: envs.step(np.zeros(rows, int)),
+        "rollout": lambda: envs.rollout(np.zeros((2000, rows), int)),
+    }
+    interrupt(calls[call])
+    assert_same(envs.get_state(), before)
+    assert envs.reset(options=SOLVED)[1]["is_success"].all()
+
+
+def test_ctrl_c_stops_the_tornado_experts_planning():
+    env = gridrush.make("TornadoCliffWalking-v0", shape=(4, 256), tornado_step_size=8)
+    env.reset(seed=0)
+    interrupt(env.expert_action)
+    interrupt(env.expert_action)  # It would return at once had the first call finished.
+    assert env.step(1)[1] == -1
+
+
+CAPPED = """
+import resource
+import numpy as np, psutil, gridrush
+pictures = {"w": 3, "variation": "image", "num_threads": 1}
+envs = gridrush.make_vec("SlidingPuzzles-v0", 100, **pictures)
+envs.reset(seed=0)
+before = envs.get_state()
+tornado = gridrush.make("TornadoCliffWalking-v0", shape=(24, 32))
+cap = psutil.Process().memory_info().vms + (200 << 20)
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+for call in (
+    lambda: envs.rollout(np.zeros((1000, 100), int)),
+    lambda: gridrush.make_vec("SlidingPuzzles-v0", 10_000_000, w=3),
+    lambda: gridrush.make_vec("SlidingPuzzles-v0", 100_000, **pictures).reset(),
+    tornado.transition_model,
+    lambda: envs.rollout(np.zeros((5000, 100), int)),
+    lambda: gridrush.make_vec("SlidingPuzzles-v0", 1_000_000, **pictures),
+    lambda: gridrush.make_vec("IslandNavigation-v0", 2**24 + 1),
+    gridrush.make("TornadoCliffWalking-v0", shape=(256, 256)).transition_model,
+):
+    try:
+        call()
+    except (MemoryError, ValueError) as error:
+        print("MemoryError" if isinstance(error, MemoryError) else "refused")
+print(np.array_equal(envs.get_state(), before), len(envs.step(np.zeros(100, int))[0]))
+"""
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="AddressSanitizer needs the address space")
+def test_under_a_memory_cap_allocations_fail_cleanly_and_limits_come_first():
+    assert run_python(CAPPED).split() == ["MemoryError"] * 4 + ["refused"] * 4 + ["True", "100"]
+
+
+@pytest.mark.parametrize(
+    ("env_id", "options"),
+    [
+        ("TornadoCliffWalking-v0", {"shape": (256, 256)}),
+        ("IslandNavigation-v0", {}),
+        ("SlidingPuzzles-v0", {"w": 4, "variation": "image"}),
+    ],
+)
+def test_a_row_holds_at_most_64_bytes(env_id, options):
+    assert gridrush.make_vec(env_id, 2, **options)._driver.row_bytes <= 64
+
+
+def test_a_missing_extra_names_its_install_command():
+    code = """
+sys.modules["stable_baselines3"] = None
+try:
+    import gridrush.adapters.sb3
+except ImportError as error:
+    print(error)
+"""
+    assert 'pip install ".[sb3]"' in run_python(code)
