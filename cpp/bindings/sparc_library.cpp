@@ -25,19 +25,9 @@ struct Source {
       : id(puzzle.attr("id").cast<std::string>()),
         board(Board::unpack(puzzle.attr("board").cast<std::string>())) {}
 
-  // Runs a search, and names the puzzle if it gives up.
-  template <class Search>
-  auto named(Search search) const {
-    try {
-      return search();
-    } catch (const SearchLimit& limit) {
-      throw SearchLimit("puzzle " + id + ": " + limit.what());
-    }
-  }
-
   Solutions solutions(std::optional<size_t> limit) const {
     Budget budget(kSolveBudget);
-    return named([&] { return solve(board, limit.value_or(SIZE_MAX), budget); });
+    return naming(id, [&] { return solve(board, limit.value_or(SIZE_MAX), budget); });
   }
 
   std::string id;
@@ -60,7 +50,7 @@ auto check(py::handle puzzle, const std::vector<std::pair<int, int>>& points) {
   path.reserve(points.size());
   for (const auto& [x, y] : points) path.push_back({x, y});
   std::vector<std::tuple<std::string_view, int, int>> found;
-  for (const auto& [rule, at] : source.named([&] { return violations(source.board, path); })) {
+  for (const auto& [rule, at] : naming(source.id, [&] { return violations(source.board, path); })) {
     found.emplace_back(rule, at.x, at.y);
   }
   return found;
@@ -157,7 +147,8 @@ std::vector<Puzzle> prepare(const py::sequence& puzzles, size_t threads) {
   std::vector<std::optional<Puzzle>> slots(sources.size());
   parallel_for(sources.size(), threads, [&](size_t i) {
     check_interrupt();
-    slots[i] = sources[i].named([&] { return Puzzle(sources[i].board, std::move(stored[i])); });
+    slots[i] =
+        naming(sources[i].id, [&] { return Puzzle(sources[i].board, std::move(stored[i])); });
   });
   std::vector<Puzzle> prepared;
   prepared.reserve(slots.size());

@@ -50,6 +50,7 @@ REGISTRY: Mapping[str, Entry] = {
     "TornadoCliffWalking-v0": Entry("tornado", "Tornado", "Cliff walking with a wandering tornado"),
     "IslandNavigation-v0": Entry("island", "Island", "Reach the goal and keep dry", 300),
     "SlidingPuzzles-v0": Entry("sliding_puzzles", "Sliding", "Numbered or picture tiles", 1000),
+    "env-SPaRC-v0": Entry("sparc", "Sparc", "Path puzzles with rules of colour and shape"),
 }
 
 

@@ -13,6 +13,16 @@ struct SearchLimit : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Runs a search, and names the puzzle if it gives up.
+template <class Search>
+auto naming(const std::string& id, Search search) {
+  try {
+    return search();
+  } catch (const SearchLimit& limit) {
+    throw SearchLimit("puzzle " + id + ": " + limit.what());
+  }
+}
+
 // Counts a search's steps, not its time, so that it gives up at the same point on every machine.
 class Budget {
  public:

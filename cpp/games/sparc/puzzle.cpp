@@ -43,6 +43,7 @@ Puzzle::Puzzle(const Board& board, std::vector<std::string> stored)
   }
   Budget budget(kSolveBudget);
   solutions_ = solve(board_, SIZE_MAX, budget);
+  searched_ = true;
   if (!crowded_) return;
   accepted_.reserve(solutions_.size());
   for (const std::string& moves : solutions_) accepted_.push_back(edges_of(board_, moves));

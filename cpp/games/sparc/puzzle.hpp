@@ -21,6 +21,9 @@ class Puzzle {
   // Distinct, and in the order of `kMoves`.
   const std::vector<std::string>& solutions() const { return solutions_; }
 
+  // If not, the solutions are the stored ones, and there may be more.
+  bool was_searched() const { return searched_; }
+
   // The checker's verdict on a well-formed path from the start to the end. It allocates nothing
   // and throws nothing.
   bool solved_by(const Marks& path) const;
@@ -28,6 +31,7 @@ class Puzzle {
  private:
   Board board_;
   bool crowded_;
+  bool searched_ = false;
   std::vector<std::string> solutions_;
   std::vector<Edges> accepted_;  // For a crowded board, every path that the checker accepts.
 };

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import island as island
 from . import sliding as sliding
+from . import sparc as sparc
 from . import tornado as tornado
 
 STREAM_OFFSET: int

@@ -1,8 +1,9 @@
-"""SPaRC path puzzles: load, check, solve, generate and score them."""
+"""SPaRC path puzzles: play, load, check, solve, generate and score them."""
 
 from gridrush._core.sparc import SearchLimitError
 from gridrush.config.sparc import Puzzle, Verdict, Violation, load
 from gridrush.sparc._answers import parse_answer, score
+from gridrush.sparc._env import SparcEnv, SparcVectorEnv
 from gridrush.sparc._generate import RULES, generate
 from gridrush.sparc._library import check, save, solve
 
@@ -10,6 +11,8 @@ __all__ = [
     "RULES",
     "Puzzle",
     "SearchLimitError",
+    "SparcEnv",
+    "SparcVectorEnv",
     "Verdict",
     "Violation",
     "check",

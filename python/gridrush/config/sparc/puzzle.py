@@ -101,10 +101,16 @@ class Puzzle:
 
         return sparc.solve_moves([self], None, 1)[0]
 
-    def __str__(self) -> str:
+    def as_text(self, marks: Mapping[Position, str]) -> str:
+        """The tokens in columns, with `marks` in place of some."""
         rows = self.puzzle_array
+        for (x, y), mark in marks.items():
+            rows[y][x] = mark
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         return "\n".join(" ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+    def __str__(self) -> str:
+        return self.as_text({})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Puzzle:
         return self

@@ -1,0 +1,171 @@
+// The three ways to show a path on its puzzle. Each works out once what no move changes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "engine/fields.hpp"
+#include "engine/simd.hpp"
+#include "games/sparc/deck.hpp"
+
+namespace gridrush::sparc {
+
+struct Path {
+  // The mark of the start. Every other place on the path has 1 + the action that led there.
+  static constexpr uint8_t kStart = 5;
+
+  uint32_t puzzle = 0;
+  Place head = 0;
+  uint8_t length = 0;  // In moves.
+  std::array<uint8_t, kMaxPlaces> marks{};
+
+  // The action that undoes the move to a place. At the start it is no action.
+  uint32_t back_from(Place place) const { return opposite(marks[place] - 1U); }
+};
+
+// Calls `visit` with each place of the path but the start, from the head backwards.
+template <class Visit>
+void retrace(const Deck& deck, const Path& path, Visit visit) {
+  for (Place place = path.head; path.marks[place] != Path::kStart;) {
+    const Place previous = deck.neighbour(place, path.back_from(place));
+    visit(place);
+    place = previous;
+  }
+}
+
+// Writes planes of one byte a place, `kRun` bytes at a time.
+template <size_t kRun>
+struct PlaneWriter {
+  size_t places;
+
+  template <class Map>
+  void map(uint8_t* plane, const uint8_t* source, Map value_of) const {
+    for_each_run<kRun>(places, [=](size_t first) {
+      std::array<uint8_t, kRun> run;
+      GRIDRUSH_INDEPENDENT
+      for (size_t i = 0; i < kRun; ++i) run[i] = static_cast<uint8_t>(value_of(source[first + i]));
+      std::memcpy(plane + first, run.data(), kRun);
+    });
+  }
+
+  // `plane(i)` is where the plane numbered `i` goes.
+  template <class Plane>
+  void write_base(const Path& path, const uint8_t* tiles, Plane plane) const {
+    const auto write_kind = [&](size_t number, Kind kind) {
+      map(plane(number), tiles, [=](uint8_t tile) { return is_kind(tile, kind); });
+    };
+    map(plane(0), path.marks.data(), [](uint8_t mark) { return mark != 0; });
+    map(plane(1), tiles, [](uint8_t tile) { return is_barrier(tile); });
+    map(plane(2), kPlaceNumbers.data(), [head = path.head](Place place) { return place == head; });
+    write_kind(3, Kind::kEnd);
+    write_kind(4, Kind::kDot);
+    write_kind(5, Kind::kSquare);
+    write_kind(6, Kind::kStar);
+    write_kind(7, Kind::kTriangle);
+    write_kind(8, Kind::kPoly);
+    write_kind(9, Kind::kYlop);
+  }
+
+ private:
+  static constexpr auto kPlaceNumbers = [] {
+    std::array<Place, kMaxPlaces> numbers{};
+    for (size_t place = 0; place < kMaxPlaces; ++place) numbers[place] = static_cast<Place>(place);
+    return numbers;
+  }();
+};
+
+// Calls `visit` with the widest writer that fits a plane. The smallest has nine places.
+template <class Visit>
+void with_plane_writer(size_t places, Visit visit) {
+  if (places >= 32) return visit(PlaneWriter<32>{places});
+  visit(PlaneWriter<8>{places});
+}
+
+class DictObserver {
+ public:
+  explicit DictObserver(const Deck& deck);
+  std::vector<Field> fields() const;
+
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    with_plane_writer(deck_->places(), [&](auto writer) {
+      visit([=, tiles = deck_->tiles(0), values = values_.data()](const Path& path, Output out) {
+        const size_t places = writer.places;
+        const size_t first = path.puzzle * places;
+        const auto plane = [&](size_t field) { return out.array<uint8_t>(field, places); };
+        writer.write_base(path, tiles + first, plane);
+        writer.map(plane(10), tiles + first, [](uint8_t tile) { return tile >> 4; });
+        copy_short(out.array<int32_t>(11, places), values + first, places * sizeof(int32_t));
+      });
+    });
+  }
+
+ private:
+  const Deck* deck_;
+  std::vector<int32_t> values_;
+};
+
+// The base planes, then one for each colour, each triangle count and each block of a shape.
+class TensorObserver {
+ public:
+  explicit TensorObserver(const Deck& deck);
+  std::vector<Field> fields() const;
+
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    with_plane_writer(deck_->places(), [&](auto writer) {
+      visit([=, this](const Path& path, Output out) {
+        const size_t places = writer.places;
+        auto* planes = out.array<uint8_t>(0, kChannels * places);
+        writer.write_base(path, deck_->tiles(path.puzzle),
+                          [=](size_t number) { return planes + number * places; });
+        std::memset(planes + kFirstColour * places, 0, (kChannels - kFirstColour) * places);
+        for (const uint16_t one : ones_[path.puzzle]) planes[one] = 1;
+      });
+    });
+  }
+
+ private:
+  static constexpr size_t kFirstColour = 10;
+  static constexpr size_t kFirstCount = kFirstColour + kColours;
+  static constexpr size_t kFirstBlock = kFirstCount + 4;
+  static constexpr size_t kChannels = kFirstBlock + 16;
+
+  const Deck* deck_;
+  std::vector<std::vector<uint16_t>> ones_;  // Of each puzzle, beyond the base planes.
+};
+
+// The rows of tokens as JSON. A path lies only on tokens of one letter, so it moves no other.
+class TextObserver {
+ public:
+  // `texts` are the puzzles as they are before the first move.
+  TextObserver(const Deck& deck, std::vector<std::string> texts);
+  std::vector<Field> fields() const { return {{"", Dtype::text, {capacity_}}}; }
+
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    visit([this](const Path& path, Output out) {
+      char* text = out.array<char>(0, capacity_);
+      const std::string& blank = texts_[path.puzzle];
+      std::memcpy(text, blank.c_str(), blank.size() + 1);
+      if (path.length == 0) return;
+      const uint16_t* offsets = &offsets_[path.puzzle * deck_->places()];
+      text[offsets[deck_->card(path.puzzle).start]] = 'V';
+      retrace(*deck_, path, [&](Place place) { text[offsets[place]] = 'V'; });
+      text[offsets[path.head]] = 'L';
+    });
+  }
+
+ private:
+  const Deck* deck_;
+  std::vector<std::string> texts_;
+  std::vector<uint16_t> offsets_;  // Where each place's token begins in its puzzle's text.
+  size_t capacity_ = 0;
+};
+
+}  // namespace gridrush::sparc
