@@ -119,6 +119,14 @@ def tile(size: int, colour: Colour) -> Sketch:
     return Sketch(size).rect(colour, (0.03, 0.03, 0.97, 0.97), radius=0.12)
 
 
+def wall(size: int) -> pygame.Surface:
+    sketch = tile(size, SLATE)
+    for box in ((0.1, 0.12, 0.58, 0.47), (0.63, 0.12, 0.9, 0.47)):
+        sketch.rect(STONE, box, 0.05)
+        sketch.rect(STONE, (1 - box[2], 0.53, 1 - box[0], 0.88), 0.05)
+    return sketch.done()
+
+
 def flag(size: int) -> pygame.Surface:
     """The mark of a goal."""
     sketch = Sketch(size).ellipse(WOOD, (0.2, 0.76, 0.52, 0.88))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from gridrush.render import canvas
-from gridrush.render.canvas import CORAL, FOAM, GOLD, NIGHT, PAPER, SAND, SLATE, STONE, WATER, WOOD
+from gridrush.render.canvas import CORAL, FOAM, GOLD, NIGHT, PAPER, SAND, WATER, WOOD
 from gridrush.render.painter import GridPainter
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class IslandPainter(GridPainter):
         columns, rows = len(layout[0]), len(layout)
         cell = side // max(columns, rows)
         super().__init__(columns, rows, cell, (side, side))
-        tiles = {"W": _water(cell), "#": _wall(cell), "G": canvas.tile(cell, GOLD).done()}
+        tiles = {"W": _water(cell), "#": canvas.wall(cell), "G": canvas.tile(cell, GOLD).done()}
         sand, shore = canvas.tile(cell, SAND).done(), _shore(cell)
         marks = {"A": canvas.start_mark(cell, WOOD), "G": canvas.flag(cell)}
         for y, row in enumerate(layout):
@@ -39,14 +39,6 @@ def _water(size: int) -> pygame.Surface:
     sketch = canvas.tile(size, WATER)
     for left, y in ((0.16, 0.36), (0.36, 0.68)):
         sketch.line(FOAM, [(left + 0.12 * i, y - 0.07 * (i % 2)) for i in range(5)], 0.045)
-    return sketch.done()
-
-
-def _wall(size: int) -> pygame.Surface:
-    sketch = canvas.tile(size, SLATE)
-    for box in ((0.1, 0.12, 0.58, 0.47), (0.63, 0.12, 0.9, 0.47)):
-        sketch.rect(STONE, box, 0.05)
-        sketch.rect(STONE, (1 - box[2], 0.53, 1 - box[0], 0.88), 0.05)
     return sketch.done()
 
 
