@@ -30,8 +30,8 @@ struct Cost {
   double reset;
 };
 
-// A game with an agent axis. Its `step` takes a span of actions and returns an array of rewards,
-// its `expert` fills a span, and its observation is one array whose first axis is the agent.
+// A game with an agent axis. Its `step` takes a span of actions and its `Reward` is indexed by
+// agent, its `expert` fills a span, and its observation is one array whose first axis is the agent.
 template <class G>
 concept MultiAgent = requires(const G game) {
   { game.agents() } -> std::convertible_to<size_t>;

@@ -133,8 +133,9 @@ class Stepper {
       });
       status[index] = select(over, old_flags | kWasOver, new_flags);
       if constexpr (MultiAgent<G>) {
-        std::transform(reward.begin(), reward.begin() + agents, rewards + index * agents,
-                       [](auto value) { return static_cast<Real>(value); });
+        for (size_t agent = 0; agent < agents; ++agent) {
+          rewards[index * agents + agent] = over ? 0 : static_cast<Real>(reward[agent]);
+        }
       } else if constexpr (Block::kBlends) {
         rewards[index] = select(over, typename G::Reward{}, reward);
       } else {
