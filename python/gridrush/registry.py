@@ -51,6 +51,19 @@ REGISTRY: Mapping[str, Entry] = {
     "IslandNavigation-v0": Entry("island", "Island", "Reach the goal and keep dry", 300),
     "SlidingPuzzles-v0": Entry("sliding_puzzles", "Sliding", "Numbered or picture tiles", 1000),
     "env-SPaRC-v0": Entry("sparc", "Sparc", "Path puzzles with rules of colour and shape"),
+    **{
+        f"pressureplate-linear-{agents}p-v0": Entry(
+            "pressureplate",
+            "PressurePlate",
+            f"{agents} agents hold doors open for each other",
+            options={"n_agents": agents},
+            disable_env_checker=True,
+        )
+        for agents in (4, 5, 6)
+    },
+    "pressureplate-v0": Entry(
+        "pressureplate", "PressurePlate", "PressurePlate on any layout", disable_env_checker=True
+    ),
 }
 
 

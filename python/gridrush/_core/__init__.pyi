@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import island as island
+from . import pressureplate as pressureplate
 from . import sliding as sliding
 from . import sparc as sparc
 from . import tornado as tornado

@@ -1,0 +1,80 @@
+// The map of a PressurePlate level, and searches over it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/game.hpp"
+
+namespace gridrush::pressureplate {
+
+// An index into the grid with a ring of walls around it, so that no move needs a bounds check.
+using Cell = uint16_t;
+// One bit for each agent, and so for its plate and its door.
+using Doors = uint16_t;
+using Action = uint8_t;  // Up, down, left, right, stay.
+
+inline constexpr Action kStay = 4;
+inline constexpr std::array<Action, 4> kDirections = {0, 1, 2, 3};
+inline constexpr size_t kMaxSide = 128;
+inline constexpr size_t kMaxCells = (kMaxSide + 2) * (kMaxSide + 2);
+inline constexpr uint32_t kUnreached = std::numeric_limits<uint32_t>::max();
+
+constexpr Doors door_of(size_t agent) { return static_cast<Doors>(1U << agent); }
+// The last agent has no door, which leaves the top bit for a door that never opens.
+inline constexpr Doors kWall = door_of(kMaxAgents - 1);
+
+struct State {
+  std::array<Cell, kMaxAgents> cells{};  // Zero, which is a wall, past the last agent.
+  Doors open = 0;
+};
+
+struct Tile {
+  uint8_t x = 0;
+  uint8_t y = 0;
+  Doors barrier = kWall;  // Zero on the floor.
+};
+
+class Level {
+ public:
+  // `map` has one string per row: # wall, $ goal, @ start, a to o plates, A to O doors, . floor.
+  explicit Level(const std::vector<std::string>& map);
+
+  size_t width() const { return width_; }
+  size_t height() const { return height_; }
+  size_t cells() const { return tiles_.size(); }
+  size_t agents() const { return starts_.size(); }
+  const std::vector<Cell>& starts() const { return starts_; }  // In reading order.
+  Cell target(size_t agent) const { return targets_[agent]; }
+  Cell goal() const { return targets_.back(); }
+
+  bool contains(int64_t x, int64_t y) const {
+    return static_cast<uint64_t>(x) < width_ && static_cast<uint64_t>(y) < height_;
+  }
+  Cell cell_at(size_t x, size_t y) const {
+    return static_cast<Cell>((y + 1) * (width_ + 2) + x + 1);
+  }
+  Tile operator[](Cell cell) const { return tiles_[cell]; }
+  Cell next(Cell cell, Action action) const { return static_cast<Cell>(cell + strides_[action]); }
+  bool is_passable(Cell cell, Doors open) const { return (tiles_[cell].barrier & ~open) == 0; }
+
+  // The least total `price` of a walk from any source to each cell, through doors but not walls.
+  // A price of kUnreached forbids the move.
+  using Price = std::function<uint32_t(Cell from, Cell to)>;
+  std::vector<uint32_t> costs_from(std::span<const Cell> sources, const Price& price) const;
+
+ private:
+  size_t width_;
+  size_t height_;
+  std::array<int, 5> strides_;
+  std::vector<Tile> tiles_;
+  std::vector<Cell> starts_;
+  std::vector<Cell> targets_;
+};
+
+}  // namespace gridrush::pressureplate
