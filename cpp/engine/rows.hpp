@@ -41,8 +41,8 @@ struct EpisodeClock {
 // Everything that differs between the environments of a batch.
 template <Game G>
 struct Row {
+  Rng rng;  // First, so that the compiler drops its stores in a game that never draws.
   typename G::State state{};
-  Rng rng;
   EpisodeClock clock;
 };
 

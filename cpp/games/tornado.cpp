@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <string>
 
 namespace gridrush {
@@ -11,12 +10,13 @@ Tornado::Tornado(int rows, int columns, int pace)
     : rows_(rows),
       columns_(columns),
       pace_(pace),
-      squares_(static_cast<uint32_t>(rows) * static_cast<uint32_t>(columns)) {
+      squares_(static_cast<uint32_t>(rows) * static_cast<uint32_t>(columns)),
+      most_moves_((2 * static_cast<uint32_t>(pace) + 1) * (2 * static_cast<uint32_t>(pace) + 1)) {
   require(rows >= 3 && rows <= 256 && columns >= 4 && columns <= 256, "shape out of range");
   require(pace >= 0 && pace <= 8, "tornado_step_size out of range");
   landings_.resize(walk(squares(), 0));
-  gusts_.resize(squares());
-  std::map<std::vector<uint32_t>, Gust> known;
+  drifts_.resize(drift(squares(), 0));
+  funnels_.resize(squares());
   for (Square square = 0; square < squares(); ++square) {
     landings_[flight(square)] = land_on(square).word;
     if (is_cliff(square)) continue;
@@ -24,11 +24,12 @@ Tornado::Tornado(int rows, int columns, int pace)
     for (Action action = 0; action < kActions; ++action) {
       landings_[walk(square, action)] = land_on(moved(square, action)).word;
     }
-    const std::vector<uint32_t> drifts = drifts_from(square);
-    const auto [entry, is_new] = known.try_emplace(drifts, Gust::of(drifts_.size(), drifts.size()));
-    if (is_new) drifts_.insert(drifts_.end(), drifts.begin(), drifts.end());
-    gusts_[square] = entry->second.word;
+    const std::vector<Square> targets = targets_from(square);
+    std::ranges::copy(targets, &drifts_[drift(square, 0)]);
+    funnels_[square] = Funnel::of(square, targets.size());
+    starts_.push_back(funnels_[square].word);
   }
+  for (uint32_t& target : drifts_) target = funnels_[target].word;
 }
 
 bool Tornado::is_cliff(Square square) const {
@@ -54,39 +55,39 @@ Tornado::Landing Tornado::land_on(Square square) const {
 }
 
 // Clamping makes several offsets reach one border square, which is therefore listed as often.
-std::vector<uint32_t> Tornado::drifts_from(Square square) const {
-  std::vector<uint32_t> drifts;
+std::vector<Tornado::Square> Tornado::targets_from(Square square) const {
+  std::vector<Square> targets;
+  targets.reserve(most_moves_);
   for (int down = -pace_; down <= pace_; ++down) {
     for (int right = -pace_; right <= pace_; ++right) {
       const Square target = shifted(square, down, right);
-      if (!is_cliff(target)) drifts.push_back(target - square);
+      if (!is_cliff(target)) targets.push_back(target);
     }
   }
-  return drifts;
+  return targets;
 }
 
 void Tornado::reset(State& state, Rng& rng, std::span<const int32_t> placement) const {
   require(placement.size() == 2, "a placement is two squares");
-  const auto place = [this](Square& piece, int32_t square, const std::string& name) {
-    if (square == -1) return;
-    piece = static_cast<Square>(square);
-    if (is_ground(piece)) return;
+  const auto ground = [this](int32_t square, const std::string& name) {
+    if (is_ground(static_cast<Square>(square))) return static_cast<Square>(square);
     throw std::invalid_argument(name + " must be a square that is not on the cliff, not " +
                                 std::to_string(square));
   };
   reset(state, rng);
-  place(state.elf, placement[0], "elf");
-  place(state.tornado, placement[1], "tornado");
+  if (placement[0] != -1) state.elf = ground(placement[0], "elf");
+  if (placement[1] != -1) state.tornado = funnels_[ground(placement[1], "tornado")];
 }
 
 void Tornado::save(State state, std::span<uint32_t> words) const {
   words[0] = state.elf;
-  words[1] = state.tornado;
+  words[1] = state.tornado.square();
 }
 
 bool Tornado::load(State& state, std::span<const uint32_t> words) const {
-  state = {words[0], words[1]};
-  return is_ground(state.elf) && is_ground(state.tornado);
+  if (!is_ground(words[0]) || !is_ground(words[1])) return false;
+  state = {words[0], funnels_[words[1]]};
+  return true;
 }
 
 }  // namespace gridrush

@@ -24,27 +24,40 @@ class Tornado {
   static constexpr bool kLanewise = true;
   static constexpr uint32_t kMaxExpertSquares = 1024;
 
+  // The tornado's square with the number of its equally likely moves, which saves a step the wait
+  // for one table lookup before it can start the next.
+  struct Funnel {
+    uint32_t word = 0;
+
+    static Funnel of(Square square, size_t moves) {
+      return {square | static_cast<uint32_t>(moves) << 16};
+    }
+    Square square() const { return word & 0xFFFF; }
+    uint32_t moves() const { return word >> 16; }
+  };
+
   struct State {
     Square elf = 0;
-    Square tornado = 0;
+    Funnel tornado;
   };
 
   Tornado(int rows, int columns, int pace);
 
   void reset(State& state, Rng& rng) const {
-    state = {0, lookup(ground_, rng.below_small(static_cast<uint32_t>(ground_.size())))};
+    state.elf = 0;
+    state.tornado.word = lookup(starts_, rng.below_small(static_cast<uint32_t>(starts_.size())));
   }
 
   // The elf's square and the tornado's; -1 leaves one where `reset` puts it.
   void reset(State& state, Rng& rng, std::span<const int32_t> placement) const;
 
   Outcome<Reward> step(State& state, Action action, Rng& rng) const {
-    const bool blown = state.elf == state.tornado;
+    const bool blown = state.elf == state.tornado.square();
     const uint32_t way = select(blown, flight(rng.below_small(squares())), walk(state.elf, action));
     const Landing landing = {lookup(landings_, way)};
     state.elf = landing.square();
-    const Gust gust = {lookup(gusts_, state.tornado)};
-    state.tornado += lookup(drifts_, gust.first() + rng.below_small(gust.count()));
+    state.tornado.word =
+        lookup(drifts_, drift(state.tornado.square(), rng.below_small(state.tornado.moves())));
     return {landing.reward(), state.elf == goal()};
   }
 
@@ -53,7 +66,7 @@ class Tornado {
   }
   void observe(State state, Output out) const {
     out.scalar<int64_t>(0) = state.elf;
-    out.scalar<int64_t>(1) = state.tornado;
+    out.scalar<int64_t>(1) = state.tornado.square();
   }
 
   std::vector<Field> info_fields() const {
@@ -67,7 +80,9 @@ class Tornado {
   bool load(State& state, std::span<const uint32_t> words) const;
 
   void prepare_expert() const;
-  Action expert(State state) const { return (*policy_)[state.tornado * squares() + state.elf]; }
+  Action expert(State state) const {
+    return (*policy_)[state.tornado.square() * squares() + state.elf];
+  }
 
   Cost cost() const { return {.step = 1.0, .reset = 0.6}; }
   Model model() const;
@@ -83,17 +98,6 @@ class Tornado {
     Reward reward() const { return select(word >> 16 != 0, -100.0F, -1.0F); }
   };
 
-  // A run of `drifts_`: the tornado's equally likely moves from one square.
-  struct Gust {
-    uint32_t word;
-
-    static Gust of(size_t first, size_t count) {
-      return {static_cast<uint32_t>(first << 9 | count)};
-    }
-    uint32_t first() const { return word >> 9; }
-    uint32_t count() const { return word & 0x1FF; }
-  };
-
   template <class Value>
   using Chances = std::vector<std::pair<Value, double>>;
 
@@ -103,11 +107,13 @@ class Tornado {
   uint32_t flight(Square target) const { return target; }
   uint32_t walk(Square from, Action action) const { return squares_ + from * kActions + action; }
 
+  uint32_t drift(Square from, uint32_t move) const { return from * most_moves_ + move; }
+
   bool is_ground(Square square) const { return square < squares() && !is_cliff(square); }
   Square shifted(Square square, int down, int right) const;
   Square moved(Square square, Action action) const;
   Landing land_on(Square square) const;
-  std::vector<uint32_t> drifts_from(Square square) const;
+  std::vector<Square> targets_from(Square square) const;
 
   Chances<Square> tornado_chances(Square tornado) const;
   Chances<Landing> flight_chances() const;
@@ -117,10 +123,12 @@ class Tornado {
   int columns_;
   int pace_;
   uint32_t squares_;
+  uint32_t most_moves_;
   std::vector<Square> ground_;
+  std::vector<Funnel> funnels_;  // By square.
+  // The words of a Landing, a Funnel for each square of ground, and a Funnel for each `drift`.
   std::vector<uint32_t> landings_;
-  std::vector<uint32_t> gusts_;
-  // Differences between squares, so that all squares with like surroundings share one run.
+  std::vector<uint32_t> starts_;
   std::vector<uint32_t> drifts_;
   Lazy<std::vector<Action>> policy_;
 };

@@ -24,9 +24,9 @@ std::vector<std::pair<Value, double>> tally(uint32_t count, Draw draw) {
 }  // namespace
 
 Tornado::Chances<Tornado::Square> Tornado::tornado_chances(Square tornado) const {
-  const Gust gust = {gusts_[tornado]};
-  return tally<Square>(gust.count(),
-                       [&](uint32_t draw) { return tornado + drifts_[gust.first() + draw]; });
+  return tally<Square>(funnels_[tornado].moves(), [&](uint32_t move) {
+    return Funnel{drifts_[drift(tornado, move)]}.square();
+  });
 }
 
 Tornado::Chances<Tornado::Landing> Tornado::flight_chances() const {
