@@ -45,12 +45,8 @@ struct PlaneWriter {
 
   template <class Map>
   void map(uint8_t* plane, const uint8_t* source, Map value_of) const {
-    for_each_run<kRun>(places, [=](size_t first) {
-      std::array<uint8_t, kRun> run;
-      GRIDRUSH_INDEPENDENT
-      for (size_t i = 0; i < kRun; ++i) run[i] = static_cast<uint8_t>(value_of(source[first + i]));
-      std::memcpy(plane + first, run.data(), kRun);
-    });
+    for_each_run<kRun>(places,
+                       [=](size_t first) { map_run(plane + first, source + first, value_of); });
   }
 
   // `plane(i)` is where the plane numbered `i` goes.
@@ -72,6 +68,12 @@ struct PlaneWriter {
   }
 
  private:
+  // A few vector instructions.
+  template <class Map>
+  static void map_run(uint8_t* __restrict out, const uint8_t* __restrict in, Map value_of) {
+    for (size_t i = 0; i < kRun; ++i) out[i] = static_cast<uint8_t>(value_of(in[i]));
+  }
+
   static constexpr auto kPlaceNumbers = [] {
     std::array<Place, kMaxPlaces> numbers{};
     for (size_t place = 0; place < kMaxPlaces; ++place) numbers[place] = static_cast<Place>(place);
