@@ -48,12 +48,12 @@ class SparcPainter(Painter):
         lane = 2 * self._half_lane
         side = 2 * step - lane
         self._board = lru_cache(CACHED_BOARDS)(self._draw_board)
-        self._cell = lru_cache(CACHED_CELLS)(lambda token: sparc_symbols.cell(token, side - 4))
+        self._cell = lru_cache(CACHED_CELLS)(lambda token: sparc_symbols.cell(token, side))
         self._dot = Sketch(lane).circle(NIGHT, (0.5, 0.5), 0.34).done()
-        self._gap = Sketch(lane + 4).rect(PINE, (0, 0, 1, 1)).done()
+        self._gap = Sketch(lane).rect(PINE, (0, 0, 1, 1)).done()
         self._start = Sketch(lane + 10).circle(PATH, (0.5, 0.5), 0.5).done()
-        self._target, self._agent = _marker(CORAL, lane + 12), _marker(WATER, lane + 6)
-        self._cell_fault, self._lane_fault = _ring(side + 2, 4), _ring(lane + 18, 4)
+        self._target, self._agent = _marker(CORAL, lane + 12), _marker(WATER, lane + 4)
+        self._cell_fault, self._lane_fault = _ring(side, 4), _ring(lane + 18, 4)
 
     def frame(self, state: State) -> Frame:
         puzzle, path, faults = self._scene(state)
