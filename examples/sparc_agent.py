@@ -80,7 +80,8 @@ def main() -> None:
     chance = random.Random(0)
 
     def guess(question: str) -> str:
-        return chance.choice(re.findall("Legal moves: (.*)", question)[0].split(", "))
+        legal = question.partition("Legal moves:")[2].splitlines()[0]
+        return chance.choice(legal.replace(",", "").split())
 
     puzzles = sparc.generate(200, seed=1)
     results = evaluate(guess, puzzles)
