@@ -91,7 +91,10 @@ class Sparc {
 
   template <class Visit>
   void with_observer(Visit visit) const {
-    std::visit([&](const auto& observer) { observer.with_observer(visit); }, observer_);
+    // Not `std::visit`, which may call through a table and so leave the AVX2 kernel.
+    if (const auto* dict = std::get_if<DictObserver>(&observer_)) dict->with_observer(visit);
+    if (const auto* tensor = std::get_if<TensorObserver>(&observer_)) tensor->with_observer(visit);
+    if (const auto* text = std::get_if<TextObserver>(&observer_)) text->with_observer(visit);
   }
 
   std::vector<Field> info_fields() const {
