@@ -65,6 +65,15 @@ def play(env, actions):
     return results
 
 
+def sealed(record):
+    """The record with the checksum that its words should have."""
+    total = 0x9E3779B9
+    for word in record[:-1]:
+        total ^= word
+        total = ((total << 13 | total >> 19) * 0x85EBCA6B) & 0xFFFFFFFF
+    return [*record[:-1], total]
+
+
 def run_python(code, env=None, timeout=120):
     prelude = f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r})\n"
     done = subprocess.run(

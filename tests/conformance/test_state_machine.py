@@ -18,7 +18,7 @@ from hypothesis.stateful import (
 )
 
 from gridrush import _core
-from harness import MODES, assert_same, every_case, leaves
+from harness import MODES, assert_same, every_case, leaves, sealed
 
 ROWS = 4
 SEEDS = st.integers(0, 2**66)
@@ -127,15 +127,6 @@ def test_any_order_of_calls(case):
     run_state_machine_as_test(
         lambda: Machine(case), settings=settings(max_examples=8, stateful_step_count=40)
     )
-
-
-def sealed(record):
-    """The record with the checksum that its words should have."""
-    total = 0x9E3779B9
-    for word in record[:-1]:
-        total ^= word
-        total = ((total << 13 | total >> 19) * 0x85EBCA6B) & 0xFFFFFFFF
-    return [*record[:-1], total]
 
 
 @every_case

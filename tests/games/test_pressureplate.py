@@ -5,7 +5,7 @@ import pytest
 
 import gridrush
 from cases.pressureplate import BRANCHING, ID, TINY
-from harness import assert_same
+from harness import assert_same, sealed
 from outside_data import digest, recorded
 
 UP, DOWN, LEFT, RIGHT, STAY = range(5)
@@ -153,6 +153,28 @@ def test_every_sensor_range(variant):
 def test_bad_placements(cells, pattern):
     with pytest.raises(ValueError, match=pattern):
         placed(gridrush.make, cells, layout=TINY)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [5, 0, 0, 1, 0],  # Outside the grid.
+        [2, 0, 0, 1, 0],  # In a wall.
+        [4, 2, 0, 1, 0],  # Walled off.
+        [0, 1, 0, 1, 0],  # On one cell.
+        [0, 0, 1, 0, 1],  # The door is open for the wrong agent.
+        [1, 0, 0, 1, 3],  # A door that does not exist.
+        [1, 0, 0, 1, 1 + 2**16],
+        [1, 0, 3, 1, 0],  # Won, so past the first step, yet the door ignores its plate.
+    ],
+)
+def test_an_impossible_state_is_refused(words):
+    env = gridrush.make(ID, layout=["@a#.#", "@.A$#", "####."])
+    env.reset(seed=0)
+    head = env.get_state()[0, :-6].tolist()
+    env.set_state(sealed([*head, 1, 0, 0, 1, 1, 0]))
+    with pytest.raises(ValueError, match="impossible state"):
+        env.set_state(sealed([*head, *words, 0]))
 
 
 def test_drawings_show_who_is_where_and_which_doors_are_open():

@@ -47,7 +47,7 @@ class Level {
 
   size_t width() const { return width_; }
   size_t height() const { return height_; }
-  size_t cells() const { return tiles_.size(); }
+  Cell cells() const { return static_cast<Cell>(tiles_.size()); }
   size_t agents() const { return starts_.size(); }
   const std::vector<Cell>& starts() const { return starts_; }  // In reading order.
   Cell target(size_t agent) const { return targets_[agent]; }
