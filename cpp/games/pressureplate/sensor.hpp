@@ -96,14 +96,8 @@ class Sensor {
   }
 
   static void expand(const uint8_t* bits, size_t count, float* out) {
-    // Windows of more than one cell fill at least four bytes.
-    if (count >= 32) {
-      for_each_run<4>(count / 8, [=](size_t first) {
-        for (size_t step = 0; step < 4; ++step) {
-          const size_t byte = first + step;
-          copy_short(out + byte * 8, kBitsAsFloats[bits[byte]].data(), 8 * sizeof(float));
-        }
-      });
+    for (size_t byte = 0; byte < count / 8; ++byte) {
+      copy_short(out + byte * 8, kBitsAsFloats[bits[byte]].data(), 8 * sizeof(float));
     }
     // Four or five values are left, as an odd square is one more than a multiple of eight.
     const float* const rest = kBitsAsFloats[bits[count / 8]].data();
