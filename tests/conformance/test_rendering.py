@@ -40,6 +40,21 @@ def test_human_mode_draws_on_reset_and_step_in_a_window_of_its_own(case, monkeyp
     assert [shown.count(window) for window in shown] == [2, 2, 2, 2]
 
 
+def test_a_window_outlives_another_librarys_pygame_quit():
+    code = """
+import gridrush
+env = gridrush.make("SlidingPuzzles-v0", w=3, render_mode="human")
+env.reset(seed=0)
+import pygame
+for names in ("quit", "display.quit", "display.quit quit display.init"):
+    for name in names.split():
+        eval(f"pygame.{name}()")
+    env.step(0)
+    print(pygame.display.get_init())
+"""
+    assert run_python(code).split() == ["True"] * 3
+
+
 def test_other_modes_need_no_display_or_sound_and_print_nothing():
     code = """
 from harness import CASES

@@ -79,6 +79,7 @@ class Trajectories:
         arrays: dict[str, Any] = {
             name: np.concatenate(self._chunks.pop(name)) for name in list(self._chunks)
         }
+        arrays |= self._first
         resets = np.zeros_like(arrays["terminations"])
         resets[1:] = (arrays["terminations"] | arrays["truncations"])[:-1]
         about: dict[str, Any] = {
@@ -86,7 +87,7 @@ class Trajectories:
             "run": json.dumps(run, default=repr),
         }
         with path.open("wb") as file:
-            np.savez(file, resets=resets, **(about | self._first | arrays))
+            np.savez(file, resets=resets, **about, **arrays)
 
 
 class Film:

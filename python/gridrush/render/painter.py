@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pygame
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 class Painter(ABC):
     """Turns states into frames, and shows them in a window that opens on first use."""
 
-    _window: Window | None = None
+    @cached_property
+    def _window(self) -> Window:
+        return Window("gridrush")
 
     @abstractmethod
     def frame(self, state: State) -> Frame:
@@ -30,15 +33,10 @@ class Painter(ABC):
         return self.frame(state)
 
     def show(self, states: Sequence[State], fps: float) -> None:
-        frame = _side_by_side([self.large_frame(state) for state in states])
-        if self._window is None:
-            self._window = Window("gridrush", (frame.shape[1], frame.shape[0]))
-        self._window.show(frame, fps)
+        self._window.show(_side_by_side([self.large_frame(state) for state in states]), fps)
 
     def close(self) -> None:
-        if self._window is not None:
-            self._window.close()
-            self._window = None
+        self._window.close()
 
 
 class GridPainter(Painter):

@@ -38,13 +38,13 @@ class Player:
 
     def run(self, title: str) -> None:
         frame = self.frame()
-        window = Window(title, (frame.shape[1], frame.shape[0]))
+        window = Window(title)
         try:
+            window.show(frame)
             unseen = pygame.display.get_driver() in ("offscreen", "dummy")
             if unseen and "SDL_VIDEODRIVER" not in os.environ:
                 raise OSError("play needs a display, and there is none")
             while True:
-                window.show(frame)
                 event = pygame.event.wait(250)  # Ctrl-C is noticed between waits.
                 key = event.key if event.type == pygame.KEYDOWN else None
                 if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == pygame.K_ESCAPE:
@@ -52,13 +52,14 @@ class Player:
                 if key is not None:
                     self.press(key)
                     frame = self.frame()
+                window.show(frame)
         finally:
             window.close()
 
     def press(self, key: int) -> None:
         if key == pygame.K_r:
             self._reset()
-        elif key == pygame.K_h:
+        elif key == pygame.K_h and self.ending is None:
             self.hint = self._ask_expert()
         elif key in ARROWS and self.ending is None:
             self._move(self.env.game.arrow_actions[ARROWS[key]])
