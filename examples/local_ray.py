@@ -18,6 +18,8 @@ os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLE
 def local_cluster(cpus: int = 2) -> Iterator[None]:
     import ray
 
+    if ray.util.get_node_ip_address() != "127.0.0.1":
+        raise RuntimeError("Ray would listen on the network: import local_ray before it")
     with tempfile.TemporaryDirectory() as home:
         # Even with reporting off, Ray asks the clouds' metadata servers where it runs, unless a
         # file in the home folder says so.

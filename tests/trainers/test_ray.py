@@ -2,19 +2,19 @@ import runpy
 from pathlib import Path
 
 import pytest
+import ray
+from ray.rllib.algorithms.ppo import PPOConfig
+from ray.rllib.connectors.env_to_module import FlattenObservations
 
 from gridrush.vector import VectorEnv
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
+pytestmark = pytest.mark.usefixtures("cluster")
 
-@pytest.fixture(scope="module", autouse=True)
-def cluster():
-    with runpy.run_path(str(EXAMPLES / "local_ray.py"))["local_cluster"]():
-        import ray
 
-        assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
-        yield
+def test_the_cluster_is_on_the_loopback_address():
+    assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]
 
 
 def test_a_sharded_rollout_equals_one_batch(capsys):
@@ -23,9 +23,6 @@ def test_a_sharded_rollout_equals_one_batch(capsys):
 
 
 def ppo(env_id, options, runners):
-    from ray.rllib.algorithms.ppo import PPOConfig
-    from ray.rllib.connectors.env_to_module import FlattenObservations
-
     return (
         PPOConfig()
         .environment(f"gridrush:{env_id}", env_config=options)

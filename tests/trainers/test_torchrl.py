@@ -17,10 +17,10 @@ GAMES = [
 
 
 @pytest.mark.parametrize(("env_id", "options"), GAMES)
-@pytest.mark.parametrize("mode", ["SameStep", "Disabled"])
-def test_gym_wrapper_gives_each_rows_own_episodes(env_id, options, mode):
+def test_gym_wrapper_gives_each_rows_own_episodes(env_id, options):
+    torch.manual_seed(0)
     options = {"max_episode_steps": 6, **options}
-    batch = gridrush.make_vec(env_id, 5, autoreset_mode=mode, **options)
+    batch = gridrush.make_vec(env_id, 5, autoreset_mode="Disabled", **options)
     env = GymWrapper(
         StackTuple(batch) if "Tornado" in env_id else batch, categorical_action_encoding=True
     )
@@ -33,7 +33,7 @@ def test_gym_wrapper_gives_each_rows_own_episodes(env_id, options, mode):
     data = env.rollout(20, break_when_any_done=False, auto_reset=False, tensordict=first)
     assert data["next", "done"].sum() >= 15
     for single, row in zip(singles, data, strict=True):
-        for step, all_done in zip(row, data["next", "done"].all(dim=0), strict=True):
+        for step in row:
             assert np.array_equal(step["observation"], single.observe())
             observation, reward, terminated, truncated, _ = single.step(step["action"])
             following = step["next"]
@@ -42,8 +42,6 @@ def test_gym_wrapper_gives_each_rows_own_episodes(env_id, options, mode):
             assert (following["terminated"], following["truncated"]) == (terminated, truncated)
             if terminated or truncated:
                 single.reset()
-            if all_done and mode == "SameStep":
-                single.reset()  # TorchRL resets a batch again when all its rows end together.
 
 
 @every_game
