@@ -15,6 +15,7 @@ class Env(Shell, gymnasium.Env[Any, Any]):
     """A `gymnasium.Env` over one row of the core. Subclasses name their game: `game=...`."""
 
     _driver: _core.Single
+    _can_restart = False
 
     def __init__(self, **options: Any) -> None:
         self._configure(options)
@@ -30,12 +31,16 @@ class Env(Shell, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        if self._can_restart and seed is None and options is None:
+            return self._driver.restart()  # A third of the time, which counts in short episodes.
         key = single_key(seed, self.config, self._driver.started)
         result = self._reset_core(key, self.config.placement(options))
         if seed is not None:
             super().reset(seed=int(seed))
         if self.render_mode == "human":
             self.render()
+        else:
+            self._can_restart = type(self)._reset_core is Env._reset_core
         return result
 
     def _reset_core(self, key: int | None, placement: list[int]) -> tuple[Any, dict[str, Any]]:

@@ -107,7 +107,7 @@ class Shell(ABC):
 
     def _portable(self) -> dict[str, Any]:
         """Everything but the game, without the parts that `_start` makes again."""
-        rebuilt = ("game", "config", "_viewer", "_driver", "_native_step", "step")
+        rebuilt = ("game", "config", "_viewer", "_driver", "_native_step", "step", "_can_restart")
         return {
             "attributes": {key: value for key, value in vars(self).items() if key not in rebuilt},
             "snapshot": self.get_state() if self._driver.started else None,

@@ -68,6 +68,7 @@ void bind_single(py::module_& module) {
   py::class_<Single, Driver>(module, "Single")
       .def(py::init<const AnyGame&, uint32_t, uint64_t>())
       .def("reset", &Single::reset)
+      .def("restart", [](Single& single) { return single.reset({}, {}); })
       .def_property_readonly("step", &fast_step<Single>);
 }
 
