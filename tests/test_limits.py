@@ -110,3 +110,24 @@ except ImportError as error:
     print(error)
 """
     assert 'pip install ".[sb3]"' in run_python(code)
+
+
+@pytest.mark.parametrize(
+    "call", ["envs.step(actions)", "envs.reset()", "sparc.generate(500, seed=0)"]
+)
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_the_core(call):
+    code = f"""
+import threading, time
+import numpy as np, gridrush
+from gridrush import sparc
+envs = gridrush.make_vec("SlidingPuzzles-v0", 100_000, w=3, shuffle_mode="serial")
+envs.reset()
+actions = np.zeros(100_000, int)
+def work():
+    while True:
+        {call}
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+print("leaving")
+"""
+    assert run_python(code) == "leaving\n"

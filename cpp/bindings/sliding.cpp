@@ -10,12 +10,8 @@ using Pixels = py::array_t<uint8_t, py::array::c_style>;
 // The game reads the caller's array in place, so a pool is held once.
 Pictures borrow(const Pixels& pixels, size_t width, size_t height,
                 std::array<uint8_t, 3> background) {
-  const auto release = [](const Pixels* array) {
-    const py::gil_scoped_acquire gil;
-    delete array;
-  };
   return {.pixels = {pixels.data(), static_cast<size_t>(pixels.size())},
-          .owner = std::shared_ptr<const Pixels>(new Pixels(pixels), release),
+          .owner = std::make_shared<const Pixels>(pixels),
           .width = width,
           .height = height,
           .background = background};

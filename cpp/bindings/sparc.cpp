@@ -1,6 +1,7 @@
 #include "games/sparc/sparc.hpp"
 
 #include "bindings/binder.hpp"
+#include "bindings/gil.hpp"
 #include "bindings/sparc_library.hpp"
 
 namespace gridrush::sparc {
@@ -21,7 +22,7 @@ std::unique_ptr<BoundGame<Sparc>> make_game(const std::shared_ptr<Deck>& deck,
 const Submodule submodule("sparc", [](py::module_& module) {
   py::class_<Deck, std::shared_ptr<Deck>>(module, "Deck")
       .def(py::init(&make_deck))
-      .def("solve_all", &Deck::solve_all, py::call_guard<py::gil_scoped_release>());
+      .def("solve_all", &Deck::solve_all, py::call_guard<WithoutGil>());
   py::class_<Options>(module, "Options").def(py::init<bool, uint32_t, bool>());
   bind_game<Sparc>(module, "Sparc")
       .def_static("with_dict", &make_game<DictObserver>)

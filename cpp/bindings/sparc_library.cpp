@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "bindings/gil.hpp"
 #include "engine/rng.hpp"
 #include "engine/thread_pool.hpp"
 #include "games/sparc/generator.hpp"
@@ -60,7 +61,7 @@ std::vector<Solutions> solve_moves(const py::sequence& puzzles, std::optional<si
                                    size_t threads) {
   const std::vector<Source> sources = sources_of(puzzles);
   std::vector<Solutions> found(sources.size());
-  const py::gil_scoped_release no_gil;
+  const WithoutGil no_gil;
   parallel_for(sources.size(), threads, [&](size_t i) {
     check_interrupt();
     found[i] = sources[i].solutions(limit);
@@ -97,7 +98,7 @@ py::list generate_range(const Recipe& recipe, uint64_t seed, uint64_t first, siz
                         size_t threads) {
   std::vector<std::optional<Generated>> made(count);
   {
-    const py::gil_scoped_release no_gil;
+    const WithoutGil no_gil;
     parallel_for(count, threads,
                  [&](size_t i) { made[i] = generate(recipe, scramble(seed) + first + i); });
   }
@@ -143,7 +144,7 @@ std::vector<Puzzle> prepare(const py::sequence& puzzles, size_t threads) {
   for (const auto& puzzle : puzzles) stored.push_back(puzzle.attr("solutions").cast<Solutions>());
   stored.resize(sources.size());
 
-  const py::gil_scoped_release no_gil;
+  const WithoutGil no_gil;
   std::vector<std::optional<Puzzle>> slots(sources.size());
   parallel_for(sources.size(), threads, [&](size_t i) {
     check_interrupt();

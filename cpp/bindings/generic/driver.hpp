@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bindings/generic/outputs.hpp"
+#include "bindings/gil.hpp"
 #include "engine/any_batch.hpp"
 
 namespace gridrush {
@@ -54,7 +55,7 @@ class Driver {
   static void without_gil_if_long(double work, Call call) {
     constexpr double kLong = 100e3;
     if (work < kLong) return call();
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     call();
   }
 

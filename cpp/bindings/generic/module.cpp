@@ -2,18 +2,11 @@
 
 #include "bindings/generic/any_game.hpp"
 #include "bindings/generic/driver.hpp"
+#include "bindings/gil.hpp"
 #include "engine/simd.hpp"
 #include "engine/thread_pool.hpp"
 
 namespace gridrush {
-namespace {
-
-void raise_pending_signal() {
-  const py::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-}
-
-}  // namespace
 
 PYBIND11_MODULE(_core, module) {
   set_interrupt_check(raise_pending_signal);

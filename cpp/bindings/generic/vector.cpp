@@ -6,7 +6,7 @@
 #include "bindings/generic/any_game.hpp"
 #include "bindings/generic/driver.hpp"
 #include "bindings/generic/inputs.hpp"
-#include "engine/simd.hpp"
+#include "engine/bytes.hpp"
 
 namespace gridrush {
 namespace {
