@@ -34,7 +34,7 @@ size_t units_per_check(double unit_work) {
   return static_cast<size_t>(kWorkBetweenInterruptChecks / unit_work) + 1;
 }
 
-const BatchSettings& validated(const BatchSettings& settings) {
+BatchSettings validated(const BatchSettings& settings) {
   require(settings.rows >= 1 && settings.rows <= AnyBatch::kMaxRows, "row count out of range");
   require(settings.time_limit <= EpisodeClock::kMaxSteps, "time limit out of range");
   require(settings.threads >= 1, "thread count out of range");

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/any_batch.hpp"
+#include "engine/bytes.hpp"
 #include "engine/rows.hpp"
 #include "engine/simd.hpp"
 #include "engine/stepper.hpp"

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/bytes.hpp"
 #include "engine/game.hpp"
 #include "engine/simd.hpp"
 

@@ -3,8 +3,12 @@
 #include <stdexcept>
 #include <string>
 
+#include "engine/thread_pool.hpp"
+
 namespace gridrush::snapshot {
 namespace {
+
+constexpr size_t kRowsBetweenInterruptChecks = 4096;
 
 // Each round is a bijection, so a change to any one word always changes the result.
 uint32_t checksum(std::span<const uint32_t> words) {
@@ -40,6 +44,7 @@ size_t record_words(const AnyBatch& batch) {
 void save(AnyBatch& batch, std::span<const int64_t> rows, uint32_t* records) {
   const size_t width = record_words(batch);
   for (size_t index = 0; index < rows.size(); ++index) {
+    if ((index + 1) % kRowsBetweenInterruptChecks == 0) check_interrupt();
     const std::span record(records + index * width, width);
     record[0] = kVersion;
     record[1] = static_cast<uint32_t>(batch.settings().fingerprint);
@@ -62,6 +67,7 @@ void load(AnyBatch& batch, std::span<const int64_t> rows, std::span<const uint32
     return records.subspan(count == 1 ? 0 : index * width, width);
   };
   for (size_t index = 0; index < count; ++index) {
+    if ((index + 1) % kRowsBetweenInterruptChecks == 0) check_interrupt();
     if (const char* cause = fault(batch, record(index))) {
       throw std::invalid_argument("row " + std::to_string(index) + " of the snapshot " + cause);
     }

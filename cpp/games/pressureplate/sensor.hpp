@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/bytes.hpp"
 #include "engine/simd.hpp"
 #include "games/pressureplate/level.hpp"
 #include "games/pressureplate/team.hpp"

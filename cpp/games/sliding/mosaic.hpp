@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/bytes.hpp"
 #include "engine/game.hpp"
-#include "engine/simd.hpp"
 #include "games/sliding/frame.hpp"
 
 namespace gridrush::sliding {

@@ -13,17 +13,16 @@
 #include <utility>
 #include <vector>
 
+#include "engine/bytes.hpp"
 #include "engine/game.hpp"
 #include "engine/lazy.hpp"
 #include "engine/simd.hpp"
 #include "games/sliding/expert.hpp"
 #include "games/sliding/frame.hpp"
-#include "games/sliding/mosaic.hpp"
+#include "games/sliding/observer.hpp"
 #include "games/sliding/tables.hpp"
 
 namespace gridrush::sliding {
-
-enum class Variation { raw, onehot, normalized, image };
 
 struct Options {
   Frame frame;
@@ -53,11 +52,9 @@ class Puzzle {
 
   explicit Puzzle(const Options& options)
       : options_(validated(options)),
-        cells_(static_cast<uint16_t>(options.frame.cells())),
-        blank_value_(options.blank_value),
+        cells_(static_cast<size_t>(options.frame.cells())),
         tables_(options.frame, options.scoring),
-        mosaic_(options.variation == Variation::image ? Mosaic(options.frame, options.pictures)
-                                                      : Mosaic()) {
+        observer_(options.frame, options.variation, options.blank_value, options.pictures) {
     solved_.tiles.fill(0xFF);  // No tile of a board that leaves cells unused.
     solved_.tiles[cells_ - 1] = kBlank;
     std::iota(solved_.tiles.begin(), solved_.tiles.begin() + cells_ - 1, uint8_t{1});
@@ -90,60 +87,26 @@ class Puzzle {
     return {tables_.reward(result), result == 0};
   }
 
-  std::vector<Field> observation_fields() const {
-    switch (options_.variation) {
-      case Variation::raw:
-        return {{"", Dtype::int32, shape()}};
-      case Variation::onehot:
-        return {{"", Dtype::float32, {size_t{cells_} * cells_}}};
-      case Variation::normalized:
-        return {{"", Dtype::float32, shape()}};
-      default:
-        return {{"", Dtype::uint8, mosaic_.shape()}};
-    }
-  }
-
-  void observe(const State& state, Output out) const {
-    with_observer([&](auto observer) { observer(state, out); });
-  }
+  std::vector<Field> observation_fields() const { return {observer_.field()}; }
 
   template <class Visit>
   void with_observer(Visit visit) const {
-    const size_t cells = cells_;
-    switch (options_.variation) {
-      case Variation::raw:
-        visit([=, this](const State& state, Output out) {
-          write_board(state, out.array<int32_t>(0, cells), 1);
-        });
-        break;
-      case Variation::onehot:
-        visit([=](const State& state, Output out) {
-          float* row = out.array<float>(0, cells * cells);
-          std::fill_n(row, cells * cells, 0.0F);
-          for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
-        });
-        break;
-      case Variation::normalized:
-        visit([=, this, last = static_cast<float>(cells - 1)](const State& state, Output out) {
-          write_board(state, out.array<float>(0, cells), last);
-        });
-        break;
-      case Variation::image:
-        visit([this](const State& state, Output out) {
-          mosaic_.paste(state.tiles.data(), state.picture, out.array<uint8_t>(0, mosaic_.bytes()));
-        });
-    }
+    observer_.choose(visit);
+  }
+
+  void observe(const State& state, Output out) const {
+    with_observer([&](auto write) { write(state, out); });
   }
 
   std::vector<Field> info_fields() const {
     return {{"is_success", Dtype::boolean},
-            {"state", Dtype::int32, shape()},
+            {"state", Dtype::int32, observer_.board_shape()},
             {.name = "last_action", .dtype = Dtype::int64, .after_step = true}};
   }
 
   void inform(const State& state, Output out) const {
     out.scalar<bool>(0) = state.disorder == 0;
-    write_board(state, out.array<int32_t>(1, cells_), 1);
+    observer_.write_board(state, out, 1, 1);
     out.scalar<int64_t>(2) = state.last_action;
   }
 
@@ -162,7 +125,7 @@ class Puzzle {
     state.picture = words[0];
     std::memcpy(&state.last_action, &words[1], sizeof(Action));
     const std::span tiles(reinterpret_cast<const uint8_t*>(&words[3]), cells_);
-    return state.picture < mosaic_.count() && lay_out(state, tiles);
+    return state.picture < observer_.pictures() && lay_out(state, tiles);
   }
 
   void prepare_expert() const {
@@ -177,17 +140,13 @@ class Puzzle {
   }
 
  private:
-  static const Options& validated(const Options& options) {
+  static Options validated(const Options& options) {
     const Frame& frame = options.frame;
     require(std::min(frame.width, frame.height) >= 1 &&
                 std::max(frame.width, frame.height) <= kMaxSide && frame.cells() >= 2 &&
                 std::cmp_less_equal(frame.cells(), kCapacity),
             "board size out of range");
     return options;
-  }
-
-  std::vector<size_t> shape() const {
-    return {static_cast<size_t>(options_.frame.height), static_cast<size_t>(options_.frame.width)};
   }
 
   // Returns the new disorder.
@@ -231,7 +190,7 @@ class Puzzle {
   // Always draws a picture, so that a seed gives the same boards in every variation.
   void begin(State& state, Rng& rng) const {
     state = solved_;
-    state.picture = rng.below(mosaic_.count());
+    state.picture = rng.below(observer_.pictures());
   }
 
   void shuffle_uniformly(State& state, Rng& rng) const {
@@ -276,30 +235,10 @@ class Puzzle {
     }
   }
 
-  template <class T>
-  void write_board(const State& state, T* out, T divisor) const {
-    const auto blank = static_cast<T>(blank_value_);
-    const uint8_t* tiles = state.tiles.data();
-    const size_t cells = cells_;
-    if (cells < 8) {
-      std::transform(tiles, tiles + cells, out, [=](uint8_t tile) {
-        return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
-      });
-      return;
-    }
-    // Whole registers, the last one overlapping its neighbour.
-    for (size_t first = 0; first < (kCapacity > 16 ? cells - 8 : 1); first += 8) {
-      widen_eight(tiles + first, out + first, divisor, blank);
-    }
-    widen_eight(tiles + cells - 8, out + cells - 8, divisor, blank);
-  }
-
   Options options_;
-  // Types that no output has, so that a store to an output does not force their reload.
-  uint16_t cells_;
-  double blank_value_;
+  size_t cells_;
   Tables tables_;
-  Mosaic mosaic_;
+  Observer observer_;
   State solved_;
   Lazy<Expert> expert_;
 };

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/bytes.hpp"
 #include "engine/fields.hpp"
-#include "engine/simd.hpp"
 #include "games/sparc/deck.hpp"
 
 namespace gridrush::sparc {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "engine/game.hpp"
+#include "engine/simd.hpp"
 #include "games/sparc/deck.hpp"
 #include "games/sparc/observers.hpp"
 

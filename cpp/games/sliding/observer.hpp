@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "engine/bytes.hpp"
+#include "engine/fields.hpp"
+#include "engine/simd.hpp"
+#include "games/sliding/frame.hpp"
+#include "games/sliding/mosaic.hpp"
+
+namespace gridrush::sliding {
+
+enum class Variation { raw, onehot, normalized, image };
+
+// Writes a state, which has `tiles` and a `picture`, in one of the four variations.
+class Observer {
+ public:
+  Observer(const Frame& frame, Variation variation, int32_t blank_value, const Pictures& pictures)
+      : shape_{static_cast<size_t>(frame.height), static_cast<size_t>(frame.width)},
+        variation_(variation),
+        cells_(static_cast<uint16_t>(frame.cells())),
+        blank_value_(blank_value),
+        mosaic_(variation == Variation::image ? Mosaic(frame, pictures) : Mosaic()) {}
+
+  uint32_t pictures() const { return mosaic_.count(); }
+  const std::vector<size_t>& board_shape() const { return shape_; }
+
+  Field field() const {
+    switch (variation_) {
+      case Variation::raw:
+        return {"", Dtype::int32, shape_};
+      case Variation::onehot:
+        return {"", Dtype::float32, {size_t{cells_} * cells_}};
+      case Variation::normalized:
+        return {"", Dtype::float32, shape_};
+      default:
+        return {"", Dtype::uint8, mosaic_.shape()};
+    }
+  }
+
+  // Calls `visit` with a function that writes a state to an `Output`.
+  template <class Visit>
+  void choose(Visit visit) const {
+    const size_t cells = cells_;
+    switch (variation_) {
+      case Variation::raw:
+        visit([this](const auto& state, Output out) { write_board(state, out, 0, 1); });
+        break;
+      case Variation::onehot:
+        visit([cells](const auto& state, Output out) {
+          auto* row = out.array<float>(0, cells * cells);
+          std::fill_n(row, cells * cells, 0.0F);
+          for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
+        });
+        break;
+      case Variation::normalized:
+        visit([this, last = static_cast<float>(cells - 1)](const auto& state, Output out) {
+          write_board(state, out, 0, last);
+        });
+        break;
+      case Variation::image:
+        visit([this](const auto& state, Output out) {
+          mosaic_.paste(state.tiles.data(), state.picture, out.array<uint8_t>(0, mosaic_.bytes()));
+        });
+    }
+  }
+
+  template <class State, class T>
+  void write_board(const State& state, Output output, size_t field, T divisor) const {
+    const auto blank = static_cast<T>(blank_value_);
+    const uint8_t* tiles = state.tiles.data();
+    const size_t cells = cells_;
+    T* out = output.array<T>(field, cells);
+    if (cells < 8) {
+      std::transform(tiles, tiles + cells, out, [=](uint8_t tile) {
+        return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
+      });
+      return;
+    }
+    // Whole registers, the last one overlapping its neighbour. Two cover a small board.
+    for (size_t first = 0; first < (sizeof state.tiles > 16 ? cells - 8 : 1); first += 8) {
+      widen_eight(tiles + first, out + first, divisor, blank);
+    }
+    widen_eight(tiles + cells - 8, out + cells - 8, divisor, blank);
+  }
+
+ private:
+  std::vector<size_t> shape_;
+  Variation variation_;
+  // Types that no output has, so that a store to an output does not force their reload.
+  uint16_t cells_;
+  double blank_value_;
+  Mosaic mosaic_;
+};
+
+}  // namespace gridrush::sliding
