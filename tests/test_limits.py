@@ -17,9 +17,9 @@ SLOW_SHUFFLES = {"w": 4, "shuffle_mode": "serial", "shuffle_steps": 100_000}
 SOLVED = {"state": [*range(1, 16), -1]}
 
 
-def interrupt(call):
-    """Each call here would run for seconds or minutes if it could not be stopped."""
-    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+def interrupt(call, after=0.2):
+    """Each call here would run many times longer if it could not be stopped."""
+    timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
@@ -48,6 +48,21 @@ def test_ctrl_c_stops_a_batch_and_leaves_it_as_it_was(call, threads):
     assert envs.reset(options=SOLVED)[1]["is_success"].all()
 
 
+@pytest.mark.parametrize(
+    ("env_id", "options", "rows", "steps"),
+    [
+        ("TornadoCliffWalking-v0", {"shape": (256, 256), "tornado_step_size": 8}, 1, 10**8),
+        ("SlidingPuzzles-v0", {"w": 3, "variation": "image"}, 2048, 128),
+    ],
+)
+def test_ctrl_c_stops_rollouts_that_are_slower_than_they_look(env_id, options, rows, steps):
+    envs = gridrush.make_vec(env_id, rows, num_threads=1, **options)
+    envs.reset(seed=0)
+    before, actions = envs.get_state(), np.zeros((steps, rows), np.uint8)
+    interrupt(lambda: envs.rollout(actions), after=0.05)
+    assert_same(envs.get_state(), before)
+
+
 def test_ctrl_c_stops_the_tornado_experts_planning():
     env = gridrush.make("TornadoCliffWalking-v0", shape=(4, 256), tornado_step_size=8)
     env.reset(seed=0)
@@ -71,10 +86,11 @@ for call in (
     lambda: gridrush.make_vec("SlidingPuzzles-v0", 10_000_000, w=3),
     lambda: gridrush.make_vec("SlidingPuzzles-v0", 100_000, **pictures).reset(),
     tornado.transition_model,
-    lambda: envs.rollout(np.zeros((5000, 100), int)),
+    lambda: envs.rollout(np.broadcast_to(0, (10**7, 100))),
     lambda: gridrush.make_vec("SlidingPuzzles-v0", 1_000_000, **pictures),
     lambda: gridrush.make_vec("IslandNavigation-v0", 2**24 + 1),
     gridrush.make("TornadoCliffWalking-v0", shape=(256, 256)).transition_model,
+    tornado.get_transition_matrix,
 ):
     try:
         call()
@@ -86,7 +102,7 @@ print(np.array_equal(envs.get_state(), before), len(envs.step(np.zeros(100, int)
 
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="AddressSanitizer needs the address space")
 def test_under_a_memory_cap_allocations_fail_cleanly_and_limits_come_first():
-    assert run_python(CAPPED).split() == ["MemoryError"] * 4 + ["refused"] * 4 + ["True", "100"]
+    assert run_python(CAPPED).split() == ["MemoryError"] * 4 + ["refused"] * 5 + ["True", "100"]
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,16 @@ namespace {
 
 // All in estimated nanoseconds.
 constexpr double kWorkPerThread = 15e3;
-constexpr double kWorkBetweenInterruptChecks = 5e6;
-constexpr double kLongestUninterruptible = 400e6;
+// Fresh pages and cache misses can make a call forty times slower than its estimate.
+constexpr double kWorkBetweenInterruptChecks = 2e6;
+constexpr double kAlwaysShort = 10e6;
+constexpr double kAlwaysLong = 200e6;
+constexpr double kBackupWorkPerByte = 0.1;
 constexpr double kWorkPerByte = 0.02;
 constexpr double kExpertWork = 4;
 
 constexpr size_t kChunksPerThread = 4;
+constexpr size_t kMostSpareActionWords = 1 << 20;
 
 size_t total_bytes(const std::vector<Field>& fields) {
   size_t total = 0;
@@ -68,10 +72,12 @@ void AnyBatch::for_each_chunk(size_t threads, double worst_row_work, Task task) 
   });
 }
 
-// Only a call that might run long can be interrupted, so only such a call pays for a backup.
+// An interruptible call needs a backup, which one that is probably short takes only if it is cheap.
 template <class Change>
-void AnyBatch::all_or_nothing(double worst_work, Change change) {
-  if (worst_work <= kLongestUninterruptible) return change(false);
+void AnyBatch::all_or_nothing(double usual_work, double worst_work, Change change) {
+  const double backup_work = kBackupWorkPerByte * static_cast<double>(rows() * traits_.row_bytes);
+  const double longest = backup_work < usual_work / 20 ? kAlwaysShort : kAlwaysLong;
+  if (worst_work <= longest) return change(false);
   back_up();
   try {
     change(true);
@@ -83,7 +89,7 @@ void AnyBatch::all_or_nothing(double worst_work, Change change) {
 
 void AnyBatch::reset(const ResetRequest& request) {
   if (!request.placement.empty()) check_placement(request.placement);
-  all_or_nothing(reset_work(), [&](bool interruptible) {
+  all_or_nothing(reset_work(), reset_work(), [&](bool interruptible) {
     for_each_chunk(threads_for(reset_work()), traits_.cost.reset, [&](Range chunk) {
       if (interruptible) check_interrupt();
       reset_rows(chunk, request);
@@ -97,7 +103,7 @@ void AnyBatch::step(const Integers& actions, size_t steps, const Sinks<float>& s
   const auto row_steps = static_cast<double>(rows() * steps);
   const auto run = [&](size_t threads) {
     const void* checked = checked_copy(actions, steps, threads);
-    all_or_nothing(row_steps * worst_row_work, [&](bool interruptible) {
+    all_or_nothing(row_steps * row_work, row_steps * worst_row_work, [&](bool interruptible) {
       for_each_chunk(threads, worst_row_work, [&](Range chunk) {
         if (!interruptible) return step_rows(chunk, {0, steps}, checked, sinks);
         const size_t stride =
@@ -142,7 +148,10 @@ void AnyBatch::expert_actions(int64_t* actions) {
 const void* AnyBatch::checked_copy(const Integers& actions, size_t steps, size_t threads) {
   const size_t count = steps * rows() * traits_.agents;
   const size_t words = traits_.takes_any_action ? count : divide_up(count, sizeof(int64_t));
-  if (actions_.size() < words) actions_.resize(words);
+  // One long rollout should not keep its copy for good.
+  if (actions_.size() < words || actions_.size() > words + kMostSpareActionWords) {
+    actions_ = std::vector<int64_t>(words);
+  }
   std::atomic<bool> valid{true};
   const auto copy = [&](size_t begin, size_t end) {
     if (traits_.takes_any_action) return copy_all(actions, begin, end, actions_.data());

@@ -120,7 +120,7 @@ class AnyBatch {
   template <class Task>
   void for_each_chunk(size_t threads, double worst_row_work, Task task);
   template <class Change>
-  void all_or_nothing(double worst_work, Change change);
+  void all_or_nothing(double usual_work, double worst_work, Change change);
 
   GameTraits traits_;
   BatchSettings settings_;

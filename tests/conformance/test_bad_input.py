@@ -189,7 +189,7 @@ def test_two_threads_take_turns_or_get_an_error(case):
         thread.start()
     for thread in threads:
         thread.join()
-    assert set(outcomes) <= {"done", "this environment is in use by another thread"}
+    assert all(outcome == "done" or "another thread" in outcome for outcome in outcomes)
     for _ in range(outcomes.count("done")):
         alone.rollout(actions, observations=False)
     assert_same(shared.get_state(), alone.get_state())

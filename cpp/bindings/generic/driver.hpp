@@ -39,7 +39,10 @@ class Driver {
   class Turn {
    public:
     explicit Turn(Driver& driver) : busy_(driver.busy_) {
-      if (busy_) throw std::runtime_error("this environment is in use by another thread");
+      if (busy_)
+        throw std::runtime_error(
+            "this environment is in the middle of a call, in another thread or below a signal "
+            "handler");
       busy_ = true;
     }
     Turn(const Turn&) = delete;

@@ -18,11 +18,12 @@ double output_bytes(const GameTraits& traits, size_t rows, size_t steps, bool wi
   constexpr double kMebibyte = 1 << 20;
   size_t per_row = traits.agents * sizeof(float) + 2;
   for (const Field& field : traits.observation) per_row += with_observations ? field.bytes() : 0;
-  const double bytes = static_cast<double>(steps * rows) * static_cast<double>(per_row);
+  const double bytes =
+      static_cast<double>(steps) * static_cast<double>(rows) * static_cast<double>(per_row);
   if (bytes <= 8192 * kMebibyte) return bytes;
   const std::string size = " would return " + std::to_string(std::llround(bytes / kMebibyte)) +
                            " MiB; the limit is 8192 MiB a call";
-  if (steps == 1) throw py::value_error("a step with num_envs=" + std::to_string(rows) + size);
+  if (steps <= 1) throw py::value_error("a step with num_envs=" + std::to_string(rows) + size);
   throw py::value_error("a rollout of " + std::to_string(steps) + " steps" + size +
                         ". Split it, or pass observations=False");
 }
@@ -123,10 +124,11 @@ class Vector final : public Driver {
     const Turn turn(*this);
     require_started("rollout()");
     const GameTraits& traits = batch_->traits();
-    const ActionArray array(actions);
-    const auto steps = static_cast<size_t>(array.shape().size() < 2 ? 1 : array.shape()[0]);
-    array.require_shape({steps, batch_->rows()}, traits.agents);
+    // Sized first, because converting a strided view copies it.
+    const auto steps = static_cast<size_t>(py::len_hint(actions));
     const double bytes = output_bytes(traits, batch_->rows(), steps, with_observations);
+    const ActionArray array(actions);
+    array.require_shape({steps, batch_->rows()}, traits.agents);
 
     std::unique_ptr<RolloutArrays> arrays = std::move(rollout_arrays_);
     if (!arrays || arrays->steps != steps) {
