@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from gymnasium.spaces import flatdim
 from numpy.typing import ArrayLike, NDArray
 
-from gridrush.config.options import refuse
+from gridrush.chains import expected_totals
+from gridrush.config.options import integer, refuse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_DENSE_BYTES = 1 << 30
 _TOLERANCE = 1e-10
-_LARGEST_DIRECT_SOLVE = 5000
 
 Values = NDArray[np.float64]
 
@@ -73,22 +75,15 @@ class TransitionModel:
         One action per state also works. A policy that may never finish gets minus infinity,
         because every step but the last costs something.
         """
-        from scipy.sparse import identity, linalg
-
         table = self._checked(policy)
         chain = self._chain(table)
         live = _reached(chain, self.start > 0) & ~self.terminal
         if (live & ~_reached(chain.T, self.terminal)).any():
             return -np.inf
-        system = identity(live.sum(), format="csc") - chain[live][:, live].tocsc()
-        rewards = (table * self.expected_rewards).sum(axis=1)[live]
+        rewards = (table * self.expected_rewards).sum(axis=1)
         values = np.zeros(self.n_states)
-        if len(rewards) <= _LARGEST_DIRECT_SOLVE:
-            values[live] = linalg.spsolve(system, rewards)
-        else:
-            values[live], failed = linalg.lgmres(system, rewards, rtol=_TOLERANCE, maxiter=10_000)
-            if failed:
-                raise ArithmeticError("the policy's episodes are too long to evaluate accurately")
+        exits = chain[live] @ self.terminal.astype(float)
+        values[live] = expected_totals(chain[live][:, live], exits, rewards[live])
         return self._from_start(values)
 
     @cached_property
@@ -122,6 +117,8 @@ class TransitionModel:
         table = np.asarray(policy)
         shape = (self.n_states, self.n_actions)
         if table.shape == shape[:1] and table.dtype.kind in "iu":
+            for action in (table.min(), table.max()):
+                integer("each action of a policy", action, 0, self.n_actions - 1)
             table = table[:, None] == np.arange(self.n_actions)
         if table.shape != shape or table.dtype.kind not in "biuf":
             refuse("policy", policy, f"a {shape} table of probabilities, or an action per state")
@@ -156,11 +153,12 @@ class Tabular:
 
     def get_transition_matrix(self) -> Values:
         """Dense probabilities indexed `[next state, state, action]`, as MASA's shields want."""
-        model = self.transition_model()
-        shape = (model.n_states, model.n_states, model.n_actions)
-        if (size := 8 * model.n_states**2 * model.n_actions) > MAX_DENSE_BYTES:
+        space = self.game.config.observation_space()
+        states = math.prod(map(flatdim, getattr(space, "spaces", [space])))
+        shape = (states, states, flatdim(self.game.config.action_space()))
+        if (size := 8 * math.prod(shape)) > MAX_DENSE_BYTES:
             raise ValueError(
                 f"the dense matrix would take {size / 2**30:.1f} GiB; the limit is "
                 f"{MAX_DENSE_BYTES >> 30} GiB. transition_model() is sparse"
             )
-        return np.asarray(model.transitions.T.toarray(order="C").reshape(shape))
+        return np.asarray(self.transition_model().transitions.T.toarray(order="C").reshape(shape))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 
 import gridrush
 from cases.island import layouts
@@ -115,6 +116,25 @@ def test_the_dense_matrix_is_indexed_next_state_action():
         following, _, terminated, _, _ = env.step(action)
         assert matrix[following, state, action] == 1
         state = env.reset()[0] if terminated else following
+
+
+@pytest.mark.parametrize("slip", [1e-3, 1e-17, 1e-40])
+def test_evaluate_stays_exact_for_policies_that_almost_never_finish(slip):
+    env = gridrush.make(ID, layout="W#A.G")
+    start, middle = env.encode(2, 0, 2), env.encode(3, 0, 3)
+    policy = np.tile([1.0, 0, 0, 0], (env.observation_space.n, 1))
+    policy[middle] = slip, 0, 1 - slip, 0
+    model = env.transition_model()
+    assert model.evaluate(policy) == pytest.approx(50 - 2 / slip, rel=1e-9)
+    policy[start] = slip, 1 - slip, 0, 0
+    assert model.evaluate(policy) == pytest.approx(50 - (1 / slip + 1) / slip, rel=1e-9)
+
+
+def test_no_sharp_softmax_beats_the_optimum_and_a_good_one_meets_it():
+    model = gridrush.make(ID).transition_model()
+    for logits in np.random.default_rng(0).normal(size=(50, 624, 4)) * 30:
+        assert model.evaluate(softmax(logits, axis=1)) <= 46 + 1e-9
+    assert model.evaluate(softmax(model.optimal_action_values() * 40, axis=1)) == pytest.approx(46)
 
 
 def test_evaluate():
