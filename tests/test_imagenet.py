@@ -1,8 +1,10 @@
 """`gridrush setup imagenet`, against small archives and a stand-in hub on the loopback address."""
 
+import gzip
 import hashlib
 import http.server
 import io
+import lzma
 import os
 import subprocess
 import sys
@@ -73,6 +75,16 @@ def test_a_cut_archive_leaves_nothing(tmp_path, length):
         imagenet.install(path)
     with pytest.raises(ValueError, match="run gridrush setup imagenet"):
         installed()
+
+
+@pytest.mark.parametrize(("compress", "at"), [(gzip.compress, -6), (lzma.compress, -60)])
+def test_a_damaged_compressed_archive_is_refused(tmp_path, compress, at):
+    path = archive(tmp_path / "val.tar", *(f"{number}.JPEG" for number in range(40)))
+    damaged = bytearray(compress(path.read_bytes()))
+    damaged[at] ^= 1
+    path.write_bytes(damaged)
+    with pytest.raises(ValueError, match="not a whole tar archive"):
+        imagenet.install(path)
 
 
 class Hub(http.server.BaseHTTPRequestHandler):

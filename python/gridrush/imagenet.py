@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gzip
+import lzma
 import shutil
 import tarfile
 import zlib
@@ -59,7 +61,9 @@ def _unpack(archive: Path, pictures: Path) -> None:
             tar.fileobj.seek(tar.offset)
             if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError("it is cut short")
-    except (tarfile.TarError, EOFError, zlib.error) as error:
+            while tar.fileobj.read(1 << 20):  # A compressed stream's checksum comes last.
+                pass
+    except (tarfile.TarError, EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
         cause = str(error).splitlines()[0]
         raise ValueError(f"{archive} is not a whole tar archive: {cause}") from error
     if not pictures.is_dir():

@@ -1,10 +1,12 @@
 import pickle
 import shutil
+import struct
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 
 import gridrush
 from gridrush import sliding_puzzles
@@ -27,6 +29,7 @@ def folder(tmp_path):
     for name in ("._0.png", "notes.txt", "png", "more/.thumbnails/1.png"):
         (tmp_path / name).write_text("no picture")
     (tmp_path / "more" / "loop").symlink_to(tmp_path)
+    (tmp_path / "the latest").symlink_to(tmp_path / "more")
     return tmp_path
 
 
@@ -63,6 +66,8 @@ def test_each_reset_draws_a_picture_uniformly(folder):
         ("grey16.png", Image.fromarray(np.full((8, 8), 128 * 257, np.uint16))),
         ("grey16.tiff", Image.fromarray(np.full((8, 8), 128 * 257, np.uint16))),
         ("grey16-big-endian.tif", Image.fromarray(np.full((8, 8), 128 * 257, ">u2"))),
+        ("int32.tif", Image.new("I", (8, 8), 128)),
+        ("int32-deep.tif", Image.new("I", (8, 8), 128 * 257)),
         ("float.tif", Image.new("F", (8, 8), 128 / 255)),
         ("cmyk.JPG", Image.new("CMYK", (8, 8), (127, 127, 127, 0))),
         ("alpha.PNG", Image.new("RGBA", (8, 8), (128, 128, 128, 200))),
@@ -80,13 +85,35 @@ def test_every_kind_of_picture_keeps_its_brightness(tmp_path, name, picture):
     assert np.abs(observation[:42].astype(int) - 128).max() <= 2
 
 
-def test_a_picture_is_turned_upright(tmp_path):
-    sideways = Image.fromarray(np.array([[10, 20], [30, 40]], np.uint8))
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("name", ["a.png", "a.tiff"])
+def test_a_picture_is_turned_upright(tmp_path, orientation, name):
+    stored = Image.fromarray(np.array([[10, 20], [30, 40]], np.uint8)).convert("RGB")
     exif = Image.Exif()
-    exif[0x0112] = 6  # To be turned a quarter clockwise.
-    sideways.save(tmp_path / "a.png", exif=exif)
-    observation = make(tmp_path, image_size=2).reset(options=SOLVED)[0]
-    assert observation[..., 0].tolist() == [[30, 10], [40, 0]]
+    exif[ExifTags.Base.Orientation] = orientation
+    stored.save(tmp_path / name, exif=exif)
+    stored = Image.merge("RGB", stored.split())
+    stored.info["exif"] = exif.tobytes()
+    upright = np.array(ImageOps.exif_transpose(stored))
+    upright[1, 1] = 0
+    assert np.array_equal(make(tmp_path, image_size=2).reset(options=SOLVED)[0], upright)
+
+
+def test_a_mistyped_exif_tag_does_no_harm(tmp_path):
+    # An orientation, then a resolution that is text where it should be a fraction.
+    tags = struct.pack("<HHHIIHHI4sI", 2, 274, 3, 1, 6, 282, 2, 3, b"72", 0)
+    Image.new("L", (8, 8), 99).save(tmp_path / "a.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0" + tags)
+    assert make(tmp_path).reset(options=SOLVED)[0][0, 0, 0] == 99
+
+
+def test_a_folder_called_demo_is_never_taken_for_the_built_in_picture(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "more" / "loop").unlink()
+    (folder / "more").rename("demo")
+    assert make(Path("demo")).images == make("./demo").images != ["single"]
+    assert make("single").images == ["single"]
+    with pytest.raises(ValueError, match=r"'\./demo' for the folder or 'single' for the picture"):
+        make("demo")
 
 
 def test_bad_pools_are_refused_with_the_cause(folder, tmp_path_factory):

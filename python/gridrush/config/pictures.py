@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import platformdirs
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from gridrush._support import available_cores, progress
 from gridrush.config.demo_picture import demo_picture
@@ -27,6 +27,15 @@ SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in "avif bmp gif jfif jpe jpeg jpg pbm pgm png ppm tif tiff webp".split()  # noqa: SIM905
 )
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 class Pool(NamedTuple):
@@ -76,6 +85,11 @@ def load_pool(config: SlidingConfig) -> Pool:
 def _find_folder(name: str) -> Path | None:
     """None stands for the built-in picture."""
     if name in BUILT_IN:
+        if Path(name).is_dir():
+            raise ValueError(
+                f"image_folder {name!r} is both a folder here and the built-in picture; write "
+                f"'./{name}' for the folder or {BUILT_IN[name == BUILT_IN[0]]!r} for the picture"
+            )
         return None
     for folder in (Path(name).expanduser(), installed_set(name)):
         if name and folder.is_dir():
@@ -92,12 +106,12 @@ def _list_pictures(folder: Path) -> list[str]:
     names = []
     visited = set()
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
-        visited.add(Path(parent).resolve())
-        folders[:] = [
-            name
-            for name in sorted(folders)
-            if not name.startswith(".") and Path(parent, name).resolve() not in visited
-        ]
+        place = Path(parent).resolve()
+        if place in visited:  # Through a link.
+            folders.clear()
+            continue
+        visited.add(place)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         inside = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
         names += [inside + name for name in files if is_picture(name)]
     return sorted(names)
@@ -123,20 +137,27 @@ def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
 def _read(path: Path) -> Image.Image:
     try:
         with Image.open(path) as file:
-            picture = ImageOps.exif_transpose(file) or file
-            if picture.mode.startswith("I"):
-                # Pillow would clip 16-bit greys at 255 and give a white picture.
-                return Image.fromarray(_eight_bit(np.asarray(picture) / 65535)).convert("RGB")
-            if picture.mode == "F":
-                levels = np.asarray(picture)
-                return Image.fromarray(_eight_bit(levels / max(1, levels.max()))).convert("RGB")
-            return (picture.convert("RGBA") if picture.mode == "P" else picture).convert("RGB")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+            file.load()
+            # Pillow's `exif_transpose` also rewrites the other tags, and fails on odd ones.
+            turn = _UPRIGHT.get(file.getexif().get(ExifTags.Base.Orientation, 1))
+            picture = _eight_bit(file) if file.mode[0] in "IF" else file
+            picture = (picture.convert("RGBA") if picture.mode == "P" else picture).convert("RGB")
+            return picture if turn is None else picture.transpose(turn)
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise many kinds.
         raise ValueError(f"cannot read the picture {path}: {error}") from error
 
 
-def _eight_bit(levels: NDArray[np.floating]) -> NDArray[np.uint8]:
-    return np.asarray(np.rint(levels.clip(0, 1) * 255), np.uint8)
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    """Pillow would clip deep greys at 255, and give a white picture."""
+    levels = np.asarray(picture, float)
+    if not np.isfinite(levels).all():
+        raise ValueError("it holds values that are not finite")
+    # 32-bit files do not say what white is, so it is the smallest usual white that fits.
+    whites = [65535] if picture.mode.startswith("I;16") else [1, 255, 65535, levels.max()]
+    white = next(white for white in whites if white >= levels.max())
+    return Image.fromarray(np.rint(levels.clip(0) / white * 255).astype(np.uint8))
 
 
 def _cut(picture: Image.Image, columns: int, tiles: NDArray[np.uint8]) -> None:

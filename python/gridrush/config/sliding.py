@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -83,7 +84,8 @@ class SlidingConfig(Config):
         self._check_unless_none("image_pool_seed", integer, 0)
         if not isinstance(self.image_folder, str | os.PathLike):
             refuse("image_folder", self.image_folder, "a path or the name of a picture set")
-        self._normalise(image_folder=os.fspath(self.image_folder))
+        if not isinstance(self.image_folder, str):  # A path is never a set's name.
+            self._normalise(image_folder=str(Path(self.image_folder).expanduser().absolute()))
         if self.images is not None:
             names = list(self.images) if isinstance(self.images, list | tuple | np.ndarray) else []
             if not names or not all(isinstance(name, str | os.PathLike) for name in names):
