@@ -66,6 +66,19 @@ def test_the_summary_and_the_saved_file_agree_with_a_replay(run, monkeypatch, ch
     assert summary["success_rate"] == wins / len(returns) > 0
 
 
+def test_recording_does_not_change_a_run(run):
+    line = "rollout IslandNavigation-v0 --envs 3 --steps 300 --json"
+    plain, filmed = (json.loads(run(line + more)[1]) for more in ("", " --gif a.gif --gif-steps 5"))
+    assert plain["mean_return"] == filmed["mean_return"]
+
+
+def test_an_overwritten_file_keeps_its_permissions(run, tmp_path):
+    (tmp_path / "a.npz").touch(0o600)
+    mode = (tmp_path / "a.npz").stat().st_mode
+    assert run("rollout IslandNavigation-v0 --envs 1 --steps 1 --save a.npz")[0] == 0
+    assert (tmp_path / "a.npz").stat().st_mode == mode
+
+
 def test_a_folder_named_like_a_number_stays_a_name(run, tmp_path):
     (tmp_path / "2024").mkdir()
     Image.new("RGB", (9, 9), (1, 2, 3)).save(tmp_path / "2024" / "a.png")
@@ -92,6 +105,8 @@ def test_a_folder_named_like_a_number_stays_a_name(run, tmp_path):
         ("rollout SlidingPuzzles-v0 --steps 9999999 --save kept.npz", "limit is 8 GiB"),
         ("rollout SlidingPuzzles-v0 variation=image image_folder=nowhere", "nowhere"),
         ("rollout TornadoCliffWalking-v0 shape=40,40 --policy expert --save kept.npz", "1024"),
+        ("rollout SlidingPuzzles-v0 --save a --gif ./a", "different files"),
+        ("rollout SlidingPuzzles-v0 image_folder=photos", "variation=image"),
         ("play SlidingPuzzles-v0 w=99", "w must be"),
     ],
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+MAX_THREADS = 256
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
@@ -51,6 +54,8 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     except OSError as error:
         raise type(error)(f"cannot write {path}: {error.strerror}") from None
     try:
+        if target.exists():
+            shutil.copymode(target, scratch)
         yield scratch
         scratch.replace(target)
     finally:

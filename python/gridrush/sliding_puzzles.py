@@ -58,6 +58,8 @@ class SlidingGame(Game[SlidingConfig]):
 
     @classmethod
     def demo_options(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        if "image_folder" in options and "variation" not in options:
+            raise ValueError("image_folder has no effect without variation=image")
         return options if "w" in options or "h" in options else {"w": 3, **options}
 
     def tiles(self, state: State) -> NDArray[np.uint8]:

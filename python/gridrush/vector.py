@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,13 +14,21 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from gridrush import _core
-from gridrush._support import available_cores
+from gridrush._support import MAX_THREADS, available_cores
 from gridrush.config.options import boolean, integer, is_integer, one_of, refuse
 from gridrush.seeding import row_keys
 from gridrush.shell import Shell
 
 MAX_ENVS = 1 << 24
-MAX_THREADS = 256
+_SPACES = ("observation_space", "action_space")
+_BATCH_ONLY = (
+    "num_envs",
+    "autoreset_mode",
+    "copy",
+    "num_threads",
+    "vectorization_mode",
+    "max_episode_steps",
+)
 
 Step = tuple[Any, NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]
 
@@ -37,6 +46,7 @@ class VectorEnv(Shell, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """A `gymnasium.vector.VectorEnv` over one batch. Subclasses name their game: `game=...`."""
 
     _driver: _core.Vector
+    _seeds: Any = None
 
     def __init__(
         self,
@@ -104,6 +114,12 @@ class VectorEnv(Shell, gymnasium.vector.VectorEnv[Any, Any, Any]):
             mask = self._checked_mask(options.pop("reset_mask"))
         keys, seeded = row_keys(seed, self.num_envs, self.config, self._driver.started)
         result = self._driver.reset(mask, keys, seeded, self.config.placement(options))
+        if is_integer(seed) and mask is None:
+            self._seeds = seed
+        elif seed is not None:
+            given = _seeds_by_row(seed, self.num_envs)
+            taken = np.not_equal(given, np.array(None)) & (True if mask is None else mask)
+            self._seeds = np.where(taken, given, self._row_seeds())
         if is_integer(seed):
             super().reset(seed=int(seed))  # type: ignore[arg-type]
         if self.render_mode == "human":
@@ -132,11 +148,27 @@ class VectorEnv(Shell, gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """An attribute as each row's single environment would have it."""
-        single = f"single_{name}" if name in ("observation_space", "action_space") else name
-        return (getattr(self, single),) * self.num_envs
+        if name == "np_random_seed":
+            return tuple(self._row_seeds())
+        value = getattr(self, f"single_{name}" if name in _SPACES else name)
+        if name == "spec" and value is not None:
+            kwargs = {key: item for key, item in value.kwargs.items() if key not in _BATCH_ONLY}
+            limit = self.max_episode_steps
+            value = dataclasses.replace(value, kwargs=kwargs, max_episode_steps=limit)
+        return (value,) * self.num_envs
+
+    def _row_seeds(self) -> NDArray[np.object_]:
+        """The last seed that each row was given, or None."""
+        return _seeds_by_row(self._seeds, self.num_envs)
 
     def render(self) -> tuple[Any, ...]:
         return self._frames(self.num_envs)
 
     def close_extras(self, **kwargs: Any) -> None:
         self._close_viewer()
+
+
+def _seeds_by_row(seed: Any, rows: int) -> NDArray[np.object_]:
+    if is_integer(seed):
+        return np.array(range(int(seed), int(seed) + rows), object)
+    return np.full(rows, None) if seed is None else np.array(seed, object)

@@ -74,7 +74,12 @@ def test_a_batch_describes_itself(case, mode):
     assert "autoreset_mode" not in type(batch).metadata
     assert batch.get_attr("render_mode") == (batch.render_mode,) * 2
     assert batch.get_attr("action_space") == (batch.single_action_space,) * 2
-    assert batch.reset(seed=0)[0] in batch.observation_space
+    assert batch.reset(seed=5)[0] in batch.observation_space
+    assert batch.get_attr("np_random_seed") == (5, 6)
+    batch.reset(seed=[None, 9])
+    batch.reset(seed=2, options={"reset_mask": [True, False]})
+    assert batch.get_attr("np_random_seed") == (2, 9)
+    assert type(gymnasium.make(batch.get_attr("spec")[0]).unwrapped) is type(case.single())
 
 
 @every_case

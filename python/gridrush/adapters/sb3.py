@@ -124,10 +124,11 @@ class BatchVecEnv(VecEnv):  # type: ignore[misc, unused-ignore]
         return np.ones((self.num_envs, spaces.flatdim(self.action_space)), np.bool_)
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        value = (
-            self.action_masks if attr_name == "action_masks" else self.batch.get_attr(attr_name)[0]
+        own = attr_name in ("action_masks", "observation_space")
+        values = (
+            [getattr(self, attr_name)] * self.num_envs if own else self.batch.get_attr(attr_name)
         )
-        return [value for _ in self._get_indices(indices)]
+        return [values[row] for row in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
         raise AttributeError(f"cannot set {attr_name}: a batch's options are fixed when it is made")

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import VectorWrapper
+from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
-
-from gridrush.vector import VectorEnv
 
 __all__ = ["StackTuple"]
 
@@ -29,9 +27,9 @@ def stacked(observation: tuple[Any, ...]) -> NDArray[np.int64]:
 class StackTuple(VectorWrapper):  # type: ignore[type-arg, unused-ignore]
     """Gives `[N, parts]` arrays in a `MultiDiscrete` space, `final_obs` included."""
 
-    def __init__(self, env: VectorEnv) -> None:
+    def __init__(self, env: VectorEnv[Any, Any, Any]) -> None:
         super().__init__(env)
-        self.autoreset_mode = env.autoreset_mode
+        self.autoreset_mode = env.metadata["autoreset_mode"]
         self.single_observation_space = stacked_space(env.single_observation_space)
         self.observation_space = batch_space(self.single_observation_space, env.num_envs)
 

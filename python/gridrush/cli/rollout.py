@@ -49,6 +49,8 @@ def command(
 ) -> None:
     """Step a batch, and report its speed and its episodes."""
     options = game_options(env_id, pairs, seed)
+    if save and gif and save.expanduser().resolve() == gif.expanduser().resolve():
+        raise click.UsageError("--save and --gif must be different files")
     with ExitStack() as stack:
         # Opened first, so that a bad path is refused before the run and not after it.
         save_to, gif_to = (path and stack.enter_context(whole_file(path)) for path in (save, gif))
@@ -95,7 +97,8 @@ def command(
 def _draw(envs: VectorEnv, random: np.random.Generator, steps: int) -> NDArray[Any]:
     space: Any = envs.single_action_space
     choices = space.nvec.max() if space.shape else space.n
-    return random.integers(choices, size=(steps, envs.num_envs, *space.shape), dtype=np.uint8)
+    # NumPy drops spare bits of narrower types after each call, which would tie actions to chunks.
+    return random.integers(choices, size=(steps, envs.num_envs, *space.shape), dtype=np.uint32)
 
 
 def _report(summary: dict[str, Any]) -> str:
