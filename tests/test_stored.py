@@ -68,6 +68,7 @@ def test_a_seed_keeps_its_playthrough(name):
     assert playthrough(name) == (FOLDER / f"{name}.txt").read_text(encoding="utf-8")
 
 
+@pytest.mark.skipif(np.__version__ < "2", reason="NumPy 1 cannot read the generators of NumPy 2")
 @pytest.mark.parametrize("name", GAMES)
 def test_format_1_snapshots_and_pickles_continue_as_they_did(name):
     stored = json.loads((FOLDER / f"{name}.1.json").read_text())

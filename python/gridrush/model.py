@@ -109,7 +109,7 @@ class TransitionModel:
         """The probabilities from state to state under a policy."""
         from scipy.sparse import csr_array
 
-        states, actions = np.nonzero(policy)
+        states, actions = np.array(np.nonzero(policy), np.int32)  # SciPy 1.12 takes no wider.
         entries = (policy[states, actions], (states, states * self.n_actions + actions))
         return csr_array(entries, (self.n_states, policy.size)) @ self.transitions
 

@@ -46,7 +46,7 @@ class Observer {
     const size_t cells = cells_;
     switch (variation_) {
       case Variation::raw:
-        visit([this](const auto& state, Output out) { write_board(state, out, 0, 1); });
+        visit([this](const auto& state, Output out) { this->write_board(state, out, 0, 1); });
         break;
       case Variation::onehot:
         visit([cells](const auto& state, Output out) {
@@ -57,7 +57,7 @@ class Observer {
         break;
       case Variation::normalized:
         visit([this, last = static_cast<float>(cells - 1)](const auto& state, Output out) {
-          write_board(state, out, 0, last);
+          this->write_board(state, out, 0, last);
         });
         break;
       case Variation::image:
