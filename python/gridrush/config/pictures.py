@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import platformdirs
 from numpy.typing import NDArray
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from gridrush._support import available_cores, progress
 from gridrush.config.demo_picture import demo_picture
@@ -146,7 +146,15 @@ def _read(path: Path) -> Image.Image:
     except MemoryError:
         raise
     except Exception as error:  # Pillow's decoders raise many kinds.
-        raise ValueError(f"cannot read the picture {path}: {error}") from error
+        cause = (
+            "Pillow does not know its format"
+            if isinstance(error, UnidentifiedImageError)
+            else error
+        )
+        raise ValueError(
+            f"cannot read the picture {path}: {cause}. Move it out of the folder, or choose "
+            "pictures with images=[...]"
+        ) from error
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:
