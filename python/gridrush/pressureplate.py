@@ -94,5 +94,9 @@ def parallel_env(n_agents: int | None = None, **options: Any) -> ParallelPressur
 
 def env(n_agents: int | None = None, **options: Any) -> Any:
     """The game under PettingZoo's AEC API. The world moves once every agent has chosen."""
-    conversions = import_extra("pettingzoo.utils.conversions", "pettingzoo")
-    return conversions.parallel_to_aec(parallel_env(n_agents, **options))
+    parallel = parallel_env(n_agents, **options)
+    from pettingzoo.utils import OrderEnforcingWrapper
+
+    from gridrush.adapters.pettingzoo import TurnsPressurePlate
+
+    return OrderEnforcingWrapper(TurnsPressurePlate(parallel))

@@ -11,7 +11,7 @@ CASES = [
         other_options={"layout": "WA.G"},
         bad_options=(
             ({"layout": ""}, "empty"),
-            ({"layout": 7}, "layout must be a map"),
+            ({"layout": 7}, "layout must be the text of a map"),
             ({"layout": "A.G"}, "water"),
             ({"layout": "WAAG"}, r"one start.*\(1, 0\) and \(2, 0\)"),
             ({"layout": "WA.."}, "one goal"),

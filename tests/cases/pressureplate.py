@@ -55,7 +55,7 @@ CASES = [
         {"layout": TINY, "sensor_range": 2},
         placement={"agents": [[1, 0], [2, 1]]},
         bad_options=(
-            ({"layout": 7}, "layout must be a map"),
+            ({"layout": 7}, "layout must be the text of a map"),
             ({"layout": "@@aA$" + "." * 124}, "limit is 128"),
             ({"layout": "@@aA$z"}, r"'z' at \(5, 0\)"),
             ({"layout": "@aA$"}, "2 to 16 start cells"),

@@ -120,3 +120,13 @@ def test_the_expert_finishes_the_largest_layout():
     layout = rooms_layout(0, 4, 4, 16, sides=(31, 31))
     layout = [row + "#" for row in layout] + ["#" * 128]
     assert expert_steps(4, layout=layout).max() < 1500
+
+
+def test_linear_names_the_built_in_levels():
+    named = gridrush.make("pressureplate-v0", layout="linear", n_agents=5, width=9, height=19)
+    assert named.config == gridrush.make("pressureplate-linear-5p-v0").config
+
+
+def test_a_file_name_is_not_a_map():
+    with pytest.raises(ValueError, match=r"the text of a map.*not 'maps/a\.txt'"):
+        gridrush.make("pressureplate-v0", layout="maps/a.txt")

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from pettingzoo import test as zoo
@@ -44,3 +45,15 @@ def test_a_missing_action_is_refused():
     with pytest.raises(ValueError, match="agent_0, agent_1"):
         team.step({"agent_0": 2})
     assert team.state().tolist() == [1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize("action", [7, -1, None, 1.5, [1, 2]])
+def test_a_bad_action_is_refused_on_its_own_turn(action):
+    turns = env(layout=TINY)
+    turns.reset(options={"agents": [[1, 0], [0, 1]]})
+    with pytest.raises(ValueError, match="action must be an integer from 0 to 4"):
+        turns.step(action)
+    assert turns.agent_selection == "agent_0"
+    turns.step(np.array(2))
+    turns.step(4)
+    assert turns.state().tolist()[:4] == [0, 0, 0, 1]

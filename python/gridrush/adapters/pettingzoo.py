@@ -1,4 +1,4 @@
-"""PressurePlate under PettingZoo's parallel API."""
+"""PressurePlate under PettingZoo's two APIs."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
-from gridrush.config.options import refuse
+from gridrush.config.options import integer, refuse
+from gridrush.config.pressureplate import ACTIONS
 
 if TYPE_CHECKING:
     from gridrush.pressureplate import PressurePlateEnv
@@ -81,3 +83,15 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         self.env.close()
+
+
+class TurnsPressurePlate(parallel_to_aec_wrapper):  # type: ignore[misc]
+    """The AEC API. The world moves once every agent has chosen."""
+
+    def step(self, action: Any) -> None:
+        # The base class stores any action, and would refuse it only on the last agent's turn.
+        agent = self.agent_selection
+        if not (self.terminations[agent] or self.truncations[agent]):
+            number = np.asarray(action).item() if np.size(action) == 1 else action
+            action = integer("action", number, 0, ACTIONS - 1)
+        super().step(action)

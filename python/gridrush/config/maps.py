@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from gridrush.config.options import refuse
+
+_FILE_NAME = re.compile(r"[^\n$]{0,4096}\.(txt|map|json|yaml)")
 
 
 def read_map(layout: object, letters: str, max_side: int) -> tuple[str, ...]:
@@ -13,8 +17,8 @@ def read_map(layout: object, letters: str, max_side: int) -> tuple[str, ...]:
         layout = layout.tolist()
     if isinstance(layout, list | tuple) and all(isinstance(row, str) for row in layout):
         layout = "\n".join(row.rstrip("\r\n") for row in layout)
-    if not isinstance(layout, str):
-        refuse("layout", layout, "a map, as one string or a list of strings")
+    if not isinstance(layout, str) or _FILE_NAME.fullmatch(layout):
+        refuse("layout", layout, "the text of a map, as one string or a list of strings")
     lines = layout.removeprefix("\ufeff").strip().splitlines()
     if not lines:
         raise ValueError("layout is empty")

@@ -47,7 +47,8 @@ class PressurePlateConfig(Config):
     def level(self) -> Layout:
         if isinstance(self.layout, Mapping):
             return Layout(draw_map(self.layout, self.width, self.height))
-        if self.layout is not None:
+        # The original's name for its built-in levels.
+        if not (self.layout is None or (isinstance(self.layout, str) and self.layout == "linear")):
             return Layout(self.layout)
         if self.n_agents not in (None, *LEVELS):
             refuse("n_agents", self.n_agents, "4, 5 or 6 unless a layout is given")
