@@ -13,8 +13,8 @@ import timeit
 from collections.abc import Callable
 from pathlib import Path
 
+import gridrush
 from gridrush import sparc
-from gridrush._core import sparc as core
 from gridrush._support import available_cores
 from gridrush.config.sparc import BUILT_IN
 from gridrush.config.sparc.files import read_records
@@ -65,8 +65,8 @@ def main() -> None:
     print(f"load the file: {seconds(lambda: sparc.load(path), REPEATS):.3f} s")
     for count, repeats in ((len(records), REPEATS), (10_000, 1), (100_000, 1)):
         many = [records[index % len(records)] for index in range(count)]
-        taken = seconds(lambda many=many: core.prepare(sparc.load(many), 1), repeats)
-        print(f"load {count} records and verify their solutions, one core: {taken:.3f} s")
+        taken = seconds(lambda many=many: gridrush.make("env-SPaRC-v0", puzzles=many), repeats)
+        print(f"load {count} records and build an environment: {taken:.3f} s")
     taken = seconds(lambda: sparc.generate(10_000, seed=1))
     print(f"generate 10000 puzzles, {available_cores()} cores: {taken:.2f} s")
 

@@ -119,18 +119,11 @@ void bind(py::module_& module) {
   module.def("check", &check, "puzzle"_a, "path"_a);
   module.def("solve_moves", &solve_moves, "puzzles"_a, "limit"_a, "threads"_a);
   module.def("solve_paths", &solve_paths, "puzzle"_a, "limit"_a);
-  module.def("prepare", &prepare, "puzzles"_a, "threads"_a);
   module.def("generate", &generate_range, "recipe"_a, "seed"_a, "first"_a, "count"_a, "threads"_a);
 
   py::class_<Recipe>(module, "Recipe")
       .def(py::init<int, int, int, decltype(Recipe::percent), decltype(Recipe::levels)>(),
            "width"_a, "height"_a, "level"_a, "percent"_a, "levels"_a);
-  py::class_<Puzzle>(module, "Prepared")
-      .def_property_readonly("solutions", &Puzzle::solutions)
-      .def("solved_by", [](const Puzzle& puzzle, std::string_view moves) {
-        const auto path = trace(puzzle.board(), moves);
-        return path && puzzle.solved_by(*path);
-      });
 }
 
 const Submodule kSubmodule("sparc", bind);

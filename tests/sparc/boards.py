@@ -50,6 +50,13 @@ def complete_paths(puzzle, rng=None):
     return extend([puzzle.start])
 
 
+def plays_to_success(env, moves):
+    _, info = env.reset()
+    for move in moves:
+        info = env.step("RULD".index(move))[4]
+    return info["is_success"]
+
+
 SYMBOLS = [
     *("o-R", "o-B", "*-R", "*-B", "A-R", "B-B", "C-R", "D-K"),
     *("P-R-1", "P-K-16", "P-B-17", "P-K-48", "P-K-304", "P-K-816", "P-K-18", "P-K-69904"),

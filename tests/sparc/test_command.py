@@ -1,10 +1,12 @@
 import json
-from dataclasses import replace
 
 import pytest
 
 from gridrush import sparc
 from gridrush.cli import main
+from gridrush.config.sparc.fields import write_solutions
+from gridrush.config.sparc.files import write_records
+from gridrush.config.sparc.moves import to_path
 from sparc.boards import corner_to_corner, puzzle_of
 
 
@@ -32,13 +34,44 @@ def test_solve(run):
     assert run("solve", "p.jsonl", "--id=7", "--limit=1") == (0, "7 RRDD\n")
 
 
+def write_claims(name, *claims):
+    records = [
+        {"id": p.id, "puzzle_array": p.puzzle_array}
+        | {"solutions": write_solutions([to_path(p.start, moves)])}
+        for p, moves in claims
+    ]
+    write_records(records, name)
+
+
 def test_check_finds_a_wrong_list_and_solve_mends_it(run):
-    sparc.save([replace(sparc.load("p.jsonl")[1], solutions=("DDRR",))], "w.jsonl")
+    write_claims("w.jsonl", (sparc.load("p.jsonl")[1], "DDRR"))
     status, output = run("check", "w.jsonl")
     assert status == 1
     assert "b: stored solution 0 is not solved: dot at (1, 0)\nb: it lacks 1 of its 1" in output
-    run("solve", "w.jsonl", "-o", "w.jsonl")
-    assert run("check", "w.jsonl") == (0, "1 of 1 puzzles store exactly their solutions\n")
+    run("solve", "w.jsonl", "-o", "m.jsonl")
+    assert run("check", "m.jsonl") == (0, "1 of 1 puzzles store exactly their solutions\n")
+
+
+def test_check_goes_on_after_a_puzzle_past_the_search_limit(run):
+    vast = corner_to_corner(6, name="vast"), "R" * 12 + "D" * 12
+    write_claims("w.jsonl", vast, (sparc.load("p.jsonl")[1], "RRDD"))
+    status, output = run("check", "w.jsonl")
+    assert status == 1
+    assert output.startswith("vast: it cannot be checked: it has more than")
+    assert "1 of 2 puzzles" in output
+    assert run("solve", "w.jsonl")[1].startswith("gridrush: puzzle vast")
+
+
+@pytest.mark.parametrize("output", ["p.jsonl", "./p.jsonl", "~/p.jsonl"])
+@pytest.mark.parametrize(
+    "command", [["solve", "p.jsonl", "--id=7"], ["score", "p.jsonl", "a.jsonl"]]
+)
+def test_an_output_never_replaces_an_input(run, tmp_path, monkeypatch, command, output):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "a.jsonl").write_text('{"id": 7, "answer": ""}')
+    assert "would overwrite" in run(*command, "-o", output)[1]
+    assert len(sparc.load("p.jsonl")) == 2
 
 
 def test_an_empty_file_does_not_pass_the_check(run):
@@ -46,10 +79,34 @@ def test_an_empty_file_does_not_pass_the_check(run):
     assert run("check", "e.jsonl") == (1, "gridrush: e.jsonl: it holds no puzzles\n")
 
 
-def test_check_one_path(run):
-    path = "--path=(0,0) (0,1) (0,2) (1,2) (2,2)"
-    assert run("check", "p.jsonl", "--id=7", path) == (0, "solved\n")
-    assert run("check", "p.jsonl", "--id=b", path) == (1, "not solved: dot at (1, 0)\n")
+@pytest.mark.parametrize(
+    "path",
+    [
+        "(0,0) (0,1) (0,2) (1,2) (2,2)",
+        "[[0, 0], [0, 1], [0, 2], [1, 2], [2, 2]]",
+        "( 0, 0 ) -> (0,1) -> (0,2) -> (1,2) -> (2,2)",
+        "DDRR",
+        "d, d, r, r",
+    ],
+)
+def test_check_one_path(run, path):
+    assert run("check", "p.jsonl", "--id=7", "--path", path) == (0, "solved\n")
+    assert run("check", "p.jsonl", "--id=b", "--path", path) == (1, "not solved: dot at (1, 0)\n")
+
+
+def test_check_skips_no_part_of_a_path(run):
+    stray = "(0,0) (0,1) (-1,1) (0,2) (1,2) (2,2)"
+    assert "off_board at (-1, 1)" in run("check", "p.jsonl", "--id=7", "--path", stray)[1]
+    for path in ("", "(0,0) (0,1) (0.5,1)", "(0,0) (0)", "DDRX"):
+        assert "a path is positions" in run("check", "p.jsonl", "--id=7", "--path", path)[1]
+
+
+@pytest.mark.parametrize("nothing", [None, float("nan")])
+def test_a_missing_answer_is_a_wrong_one(run, nothing):
+    write_records([{"id": 7, "answer": nothing}], "a.jsonl")
+    status, output = run("score", "p.jsonl", "a.jsonl")
+    assert status == 0
+    assert ["all", "1", "0", "0.0%"] in [line.split() for line in output.splitlines()]
 
 
 def test_score(run, tmp_path):

@@ -36,6 +36,7 @@ def test_output_depends_on_the_seed_and_on_nothing_else():
     puzzles = sparc.generate(40, seed=7, num_threads=1)
     assert sparc.generate(60, seed=7, num_threads=3)[:40] == puzzles
     assert not set(sparc.generate(40, seed=8)) & set(puzzles)
+    assert sparc.generate(3, seed=2**64 + 7) != puzzles[:3]
     assert sparc.generate(3) != sparc.generate(3)
 
 
@@ -57,7 +58,7 @@ def test_rules(rules):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"width": 8}, "width must be a whole number, from 1 to 7, not 8"),
+        ({"width": 8}, "width must be an integer from 1 to 7, not 8"),
         ({"count": 10**9}, "count must be"),
         ({"rules": ["circles"]}, "rules must be one or more of dots"),
         ({"rules": ["ylops"]}, "ylops without polys"),

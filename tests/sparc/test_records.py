@@ -7,14 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gridrush
 from gridrush import sparc
-from gridrush._core import sparc as core
+from gridrush.config.sparc.moves import to_moves
 from outside_data import recorded
-from sparc.boards import corner_to_corner, rows_of, small_puzzles
+from sparc.boards import corner_to_corner, plays_to_success, rows_of, small_puzzles
 
 SAMPLES = Path(__file__).parent / "samples"
 PUZZLES = sparc.load(SAMPLES / "puzzles.jsonl")
@@ -63,6 +65,28 @@ def test_a_file_as_windows_saves_it(tmp_path):
     assert sparc.load(tmp_path / "a.jsonl") == PUZZLES
 
 
+def test_joined_files_that_each_have_a_byte_order_mark(tmp_path):
+    parts = [f"{json.dumps(record)}\n".encode("utf-8-sig") for record in RECORDS]
+    (tmp_path / "a.jsonl").write_bytes(b"".join([*parts, "".encode("utf-8-sig")]))
+    assert sparc.load(tmp_path / "a.jsonl") == PUZZLES
+
+
+def test_a_parquet_file_damaged_inside_is_named(tmp_path):
+    sparc.save(PUZZLES, tmp_path / "a.parquet")
+    content = (tmp_path / "a.parquet").read_bytes()
+    (tmp_path / "a.parquet").write_bytes(content[:4] + bytes(200) + content[204:])
+    with pytest.raises(ValueError, match=r"a\.parquet: it is not a readable Parquet file"):
+        sparc.load(tmp_path / "a.parquet")
+
+
+def test_columns():
+    table = pa.Table.from_pylist(RECORDS)
+    assert sparc.load(table) == sparc.load(table.to_pydict()) == PUZZLES
+    assert sparc.load(pd.Series(PUZZLES)) == sparc.load(pd.Series(RECORDS)) == PUZZLES
+    with pytest.raises(ValueError, match="holds 3 boards, but id is not 3 values"):
+        sparc.load(table.to_pydict() | {"id": "abc"})
+
+
 def test_tables(tmp_path):
     sparc.save(PUZZLES, tmp_path / "a.parquet")
     frame = pd.read_parquet(tmp_path / "a.parquet")
@@ -76,7 +100,9 @@ def test_tables(tmp_path):
 def test_a_hugging_face_dataset():
     datasets = pytest.importorskip("datasets")
     dataset = datasets.Dataset.from_list(RECORDS)
-    assert sparc.load(dataset) == sparc.load(dataset.with_format("numpy")) == PUZZLES
+    for form in (None, "numpy", "pandas", "arrow"):
+        assert sparc.load(dataset.with_format(form)) == PUZZLES
+        assert sparc.load(dataset.with_format(form)[:2]) == PUZZLES[:2]
     with pytest.raises(ValueError, match="choose one"):
         sparc.load(datasets.DatasetDict(test=dataset))
 
@@ -121,10 +147,14 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, message):
         sparc.load(tmp_path / name)
 
 
-def test_missing_and_partial_solutions_are_found_on_saving():
+@pytest.mark.parametrize("kept", [[], [0, 1, 2], [0, 0], range(11, -1, -1)], ids=str)
+@pytest.mark.parametrize("counted", [False, True])
+def test_a_saved_record_lists_every_solution_whatever_was_stored(kept, counted):
     record = corner_to_corner(2).to_record()
     assert record["solution_count"] == 12
-    assert sparc.load({**record, "solutions": record["solutions"][:3]})[0].to_record() == record
+    stored = {"solutions": [record["solutions"][index] for index in kept]}
+    stored["solution_count"] = len(kept) if counted else None
+    assert sparc.load(record | stored)[0].to_record() == record
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path):
@@ -161,5 +191,7 @@ def test_damaged_packed_boards_never_crash_the_core(puzzle, place, damage):
     place %= len(puzzle.board)
     board = puzzle.board[:place] + damage + puzzle.board[place + 1 :]
     with suppress(ValueError):
-        (prepared,) = core.prepare([sparc.Puzzle("damaged", board)], 1)
-        assert all(map(prepared.solved_by, prepared.solutions))
+        damaged = sparc.Puzzle("damaged", board)
+        solutions = sparc.solve(damaged)
+        env = gridrush.make("env-SPaRC-v0", puzzles=damaged)
+        assert all(plays_to_success(env, to_moves(damaged.start, path)) for path in solutions)

@@ -1,15 +1,23 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gridrush
 from gridrush import sparc
-from gridrush._core import sparc as core
 from gridrush.config.sparc.moves import to_moves, to_path
 from gridrush.reference import sparc_rules
 from outside_data import recorded
-from sparc.boards import CROWD, complete_paths, corner_to_corner, puzzle_of, small_puzzles
+from sparc.boards import (
+    CROWD,
+    complete_paths,
+    corner_to_corner,
+    plays_to_success,
+    puzzle_of,
+    small_puzzles,
+)
 
 BOARD = puzzle_of("""
     S +   + +   +
@@ -58,13 +66,13 @@ def test_any_sequence_gets_the_verdict_of_the_reference(puzzle, path):
 
 @settings(max_examples=300)
 @given(small_puzzles())
-def test_checker_solver_and_prepared_puzzle_agree_with_the_reference_on_every_path(puzzle):
-    (prepared,) = core.prepare([puzzle], 1)
+def test_checker_solver_and_environment_agree_with_the_reference_on_every_path(puzzle):
+    env = gridrush.make("env-SPaRC-v0", puzzles=puzzle)
     accepted = []
     for path in complete_paths(puzzle):
         expected = sparc_rules.check(puzzle, path)
         assert faults(sparc.check(puzzle, path)) == faults(expected)
-        assert prepared.solved_by(to_moves(puzzle.start, path)) == expected.solved
+        assert plays_to_success(env, to_moves(puzzle.start, path)) == expected.solved
         if expected.solved:
             accepted.append(path)
     assert sparc.solve(puzzle) == accepted
@@ -96,20 +104,23 @@ def test_many_equal_shapes_are_no_crowd():
     assert sparc.check(corner_to_corner(7, ["P-R-1"] * 49), to_path((0, 0), "R" * 14 + "D" * 14))
 
 
-def test_a_prepared_crowded_puzzle_gives_the_verdicts_of_the_checker():
+def test_playing_a_crowded_puzzle_gives_the_verdicts_of_the_checker():
     symbols = ["Y-R-1", "Y-R-17", "Y-R-3"] + [f"P-R-{id}" for id in (1, 17, 3, 19, 35, 49)]
     puzzle = corner_to_corner(3, symbols)
-    (prepared,) = core.prepare([puzzle], 1)
+    env = gridrush.make("env-SPaRC-v0", puzzles=puzzle)
     verdicts = {to_moves((0, 0), p): sparc.check(puzzle, p).solved for p in complete_paths(puzzle)}
     assert set(verdicts.values()) == {True, False}
-    assert {moves: prepared.solved_by(moves) for moves in verdicts} == verdicts
+    assert {moves: plays_to_success(env, moves) for moves in verdicts} == verdicts
 
 
-def test_preparing_replaces_a_wrong_list_and_never_trusts_a_partial_one():
-    puzzle = corner_to_corner(1)
-    wrong, partial = core.prepare(
-        [sparc.Puzzle("a", puzzle.board, ("RR",)), sparc.Puzzle("b", puzzle.board, ("DDRR",))], 2
-    )
-    assert wrong.solutions == ["RRDD", "DDRR"]
-    assert not wrong.solved_by("RR")
-    assert partial.solved_by("RRDD")
+@pytest.mark.parametrize("stored", ["RR", "DDRR"])
+def test_playing_trusts_neither_a_wrong_list_nor_a_partial_one(stored):
+    puzzle = sparc.Puzzle("a", corner_to_corner(1).board, (stored,))
+    env = gridrush.make("env-SPaRC-v0", puzzles=puzzle)
+    assert env.reset()[1]["solution_count"] == 2
+    assert [plays_to_success(env, moves) for moves in ("RR", "RRDD")] == [False, True]
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
+def test_a_path_may_be_an_array_of_whole_numbers(dtype):
+    assert sparc.check(corner_to_corner(1), np.array(to_path((0, 0), "RRDD"), dtype)).solved

@@ -25,7 +25,7 @@ def test_a_limit_gives_the_first_solutions():
     assert sparc.solve(puzzle, limit=5) == sparc.solve(puzzle)[:5]
     assert sparc.solve(puzzle, limit=0) == []
     assert len(sparc.solve(corner_to_corner(7), limit=3)) == 3
-    with pytest.raises(ValueError, match="limit must be a whole number, at least 0, not -1"):
+    with pytest.raises(ValueError, match="limit must be an integer of at least 0, not -1"):
         sparc.solve(puzzle, limit=-1)
 
 

@@ -13,9 +13,11 @@ from gridrush import sparc
 from gridrush._core import sparc as core
 from gridrush._support import available_cores, progress
 from gridrush.config.sparc.files import write_records
-from gridrush.config.sparc.moves import to_path
-from gridrush.sparc._answers import find_positions
+from gridrush.config.sparc.moves import read_path, to_path
+from gridrush.config.sparc.puzzle import AllSolutions
 from gridrush.sparc._report import by_id, score_file
+
+Found = list[str] | sparc.SearchLimitError
 
 _SOLVE_BATCH = 64
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -69,18 +71,21 @@ def solve(puzzles: Path, puzzle_id: str | None, limit: int | None, output: Path 
     """Find the solutions of PUZZLES by search, and print each as moves from the start."""
     if output is not None and limit is not None:
         raise click.UsageError("--limit cannot go with --output: a record lists every solution")
+    _protect(output, puzzles)
     solved = _solved(_select(puzzles, puzzle_id), limit)
     if output is not None:
-        sparc.save(solved, output)
+        sparc.save((replace(p, solutions=AllSolutions(found)) for p, found in solved), output)
         return
-    for puzzle in solved:
-        click.echo("\n".join(f"{puzzle.id} {moves}" for moves in puzzle.solutions or ["none"]))
+    for puzzle, found in solved:
+        click.echo("\n".join(f"{puzzle.id} {moves}" for moves in found or ["none"]))
 
 
 @command.command()
 @_puzzles_argument
 @_id_option
-@click.option("--path", help='Judge this path, such as "(0,0) (1,0) (2,0)", on one puzzle.')
+@click.option(
+    "--path", help='Judge one path: positions, as in "(0,0) (1,0)", or moves, as in RRDD.'
+)
 def check(puzzles: Path, puzzle_id: str | None, path: str | None) -> None:
     """Check that PUZZLES store exactly their solutions, or judge one path.
 
@@ -90,12 +95,12 @@ def check(puzzles: Path, puzzle_id: str | None, path: str | None) -> None:
     if path is not None:
         if len(chosen) != 1:
             raise click.UsageError(f"{puzzles} holds {len(chosen)} puzzles: choose one with --id")
-        verdict = sparc.check(chosen[0], find_positions(path))
+        verdict = sparc.check(chosen[0], read_path(chosen[0].start, path))
         click.echo(verdict)
         sys.exit(0 if verdict.solved else 1)
     faulty = 0
-    for stored, solved in zip(chosen, _solved(chosen, None), strict=True):
-        faults = list(_faults(stored, set(solved.solutions)))
+    for stored, found in _searches(chosen, None):
+        faults = list(_faults(stored, found))
         faulty += bool(faults)
         for fault in faults:
             click.echo(f"{stored.id}: {fault}")
@@ -109,8 +114,7 @@ def check(puzzles: Path, puzzle_id: str | None, path: str | None) -> None:
 @click.option("-o", "--output", type=_FILE, help=f"Also save each verdict. {_FORMATS}")
 def score(puzzles: Path, answers: Path, output: Path | None) -> None:
     """Score ANSWERS, a JSON Lines file of `id` and `answer`, by level and by broken rule."""
-    if output is not None and output.exists() and any(map(output.samefile, (puzzles, answers))):
-        raise click.UsageError(f"the verdicts would overwrite {output}: choose another --output")
+    _protect(output, puzzles, answers)
     report = score_file(_select(puzzles, None), answers)
     if output is not None:
         records = (
@@ -125,6 +129,14 @@ def score(puzzles: Path, answers: Path, output: Path | None) -> None:
     click.echo(report)
 
 
+def _protect(output: Path | None, *inputs: Path) -> None:
+    """An output holds less than its inputs did: other puzzles and unknown fields are not saved."""
+    if output is None or not output.expanduser().exists():
+        return
+    if any(output.expanduser().samefile(path.expanduser()) for path in inputs):
+        raise click.UsageError(f"that would overwrite the input {output}: choose another --output")
+
+
 def _select(path: Path, puzzle_id: str | None) -> list[sparc.Puzzle]:
     puzzles = sparc.load(path)
     if not puzzles:
@@ -137,17 +149,40 @@ def _select(path: Path, puzzle_id: str | None) -> list[sparc.Puzzle]:
     return list(matches.values())
 
 
-def _solved(puzzles: list[sparc.Puzzle], limit: int | None) -> Iterator[sparc.Puzzle]:
+def _searches(
+    puzzles: list[sparc.Puzzle], limit: int | None
+) -> Iterator[tuple[sparc.Puzzle, Found]]:
     with progress(len(puzzles), "solving", "puzzle") as bar:
         for first in range(0, len(puzzles), _SOLVE_BATCH):
             batch = puzzles[first : first + _SOLVE_BATCH]
-            found = core.solve_moves(batch, limit, available_cores())
+            yield from zip(batch, _search(batch, limit), strict=True)
             bar.update(len(batch))
-            for puzzle, solutions in zip(batch, found, strict=True):
-                yield replace(puzzle, solutions=tuple(solutions))
 
 
-def _faults(puzzle: sparc.Puzzle, solutions: set[str]) -> Iterator[str]:
+def _search(batch: list[sparc.Puzzle], limit: int | None) -> Iterator[Found]:
+    try:
+        yield from core.solve_moves(batch, limit, available_cores())
+    except sparc.SearchLimitError as error:
+        if len(batch) == 1:
+            yield error
+        else:
+            yield from (found for puzzle in batch for found in _search([puzzle], limit))
+
+
+def _solved(
+    puzzles: list[sparc.Puzzle], limit: int | None
+) -> Iterator[tuple[sparc.Puzzle, list[str]]]:
+    for puzzle, found in _searches(puzzles, limit):
+        if isinstance(found, sparc.SearchLimitError):
+            raise found
+        yield puzzle, found
+
+
+def _faults(puzzle: sparc.Puzzle, found: Found) -> Iterator[str]:
+    if isinstance(found, sparc.SearchLimitError):
+        yield f"it cannot be checked: {str(found).removeprefix(f'puzzle {puzzle.id}: ')}"
+        return
+    solutions = set(found)
     for index, moves in enumerate(puzzle.solutions):
         if moves not in solutions:
             yield f"stored solution {index} is {sparc.check(puzzle, to_path(puzzle.start, moves))}"

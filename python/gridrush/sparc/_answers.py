@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from gridrush.config.sparc import Puzzle, Verdict
 from gridrush.config.sparc.moves import Position
-from gridrush.sparc._arguments import one_puzzle
-from gridrush.sparc._library import FARTHEST, check
+from gridrush.sparc._library import FARTHEST, check, one_puzzle
 
 _POSITION = re.compile(r"\((\d+),\s*(\d+)\)")
-
-
-def find_positions(text: str) -> Iterator[Position]:
-    for match in _POSITION.finditer(text):
-        # `int` refuses a few thousand digits, which a model stuck in a loop can write.
-        x, y = (int(min(float(digits), FARTHEST)) for digits in match.groups())
-        yield x, y
 
 
 def parse_answer(puzzle: Puzzle | Mapping[str, Any], answer: str) -> list[Position]:
@@ -27,9 +19,11 @@ def parse_answer(puzzle: Puzzle | Mapping[str, Any], answer: str) -> list[Positi
         raise TypeError(f"answer must be text, not {type(answer).__name__}")
     end = one_puzzle(puzzle).end
     path = []
-    for position in find_positions(answer.rpartition("####")[2]):
-        path.append(position)
-        if position == end:
+    for match in _POSITION.finditer(answer.rpartition("####")[2]):
+        # `int` refuses a few thousand digits, which a model stuck in a loop can write.
+        x, y = (int(min(float(digits), FARTHEST)) for digits in match.groups())
+        path.append((x, y))
+        if (x, y) == end:
             break
     return path
 

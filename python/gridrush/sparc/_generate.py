@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from gridrush import seeding
 from gridrush._core import sparc as core
-from gridrush._support import available_cores, progress
+from gridrush._support import MAX_THREADS, available_cores, progress
+from gridrush.config.options import integer
 from gridrush.config.sparc import Puzzle
 from gridrush.config.sparc.board import MAX_SIDE
 from gridrush.config.sparc.difficulty import LEVELS, difficulty_level, difficulty_score
-from gridrush.sparc._arguments import whole_number
+from gridrush.config.sparc.puzzle import AllSolutions
 
 # How often each rule is tried, in percent, set so that the outcome resembles the test split.
 _PERCENT = {
@@ -27,7 +28,6 @@ RULES = tuple(_PERCENT)
 _CHOSEN_PERCENT = 80
 
 MAX_COUNT = 10**7
-_MAX_THREADS = 1024
 # The generator gives up after this many repeats in a row. A failure costs far more than a repeat.
 _PATIENCE = 2000
 _FAILURE_COST = 50
@@ -48,9 +48,9 @@ def generate(
     Sizes are in cells, and `rules` names those of `RULES` that may occur. A seed gives the same
     puzzles on any number of threads, and a larger count only adds to them.
     """
-    count = whole_number("count", count, 0, MAX_COUNT)
-    seed = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
-    threads = _optional("num_threads", num_threads, _MAX_THREADS) or available_cores()
+    count = integer("count", count, 0, MAX_COUNT)
+    seed = seeding.entropy() if seed is None else seeding.fold(integer("seed", seed, 0))
+    threads = _optional("num_threads", num_threads, MAX_THREADS) or available_cores()
     recipe = core.Recipe(
         _optional("width", width, MAX_SIDE),
         _optional("height", height, MAX_SIDE),
@@ -85,12 +85,12 @@ def _candidates(recipe: core.Recipe, seed: int, threads: int) -> Iterator[Puzzle
     while True:
         batch = min(threads + first // 2, 128 * threads)
         for made in core.generate(recipe, seed, first, batch, threads):
-            yield None if made is None else Puzzle.from_board(made[0], tuple(made[1]))
+            yield None if made is None else Puzzle.from_board(made[0], AllSolutions(made[1]))
         first += batch
 
 
 def _optional(name: str, value: int | None, most: int) -> int:
-    return 0 if value is None else whole_number(name, value, 1, most)
+    return 0 if value is None else integer(name, value, 1, most)
 
 
 def _percentages(rules: Iterable[str] | None) -> list[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import operator
 import reprlib
 import sys
@@ -10,10 +11,10 @@ from typing import Any
 
 from gridrush._core import sparc as core
 from gridrush._support import progress
+from gridrush.config.options import integer
 from gridrush.config.sparc import Puzzle, Source, Verdict, Violation, load
 from gridrush.config.sparc.files import FilePath, write_records
 from gridrush.config.sparc.moves import Position
-from gridrush.sparc._arguments import one_puzzle, whole_number
 
 FARTHEST = 10**9
 
@@ -31,13 +32,21 @@ def solve(puzzle: Puzzle | Mapping[str, Any], limit: int | None = None) -> list[
     Raises `SearchLimitError` rather than give an incomplete list.
     """
     if limit is not None:
-        limit = min(whole_number("limit", limit, 0), sys.maxsize)
+        limit = min(integer("limit", limit, 0), sys.maxsize)
     return core.solve_paths(one_puzzle(puzzle), limit)
 
 
 def save(puzzles: Source, path: FilePath) -> None:
     """Write the dataset's records, in the format that the name ends in, whole or not at all."""
     write_records(_records(puzzles), path)
+
+
+def one_puzzle(puzzle: Any) -> Puzzle:
+    if isinstance(puzzle, Puzzle):
+        return puzzle
+    if not hasattr(puzzle, "keys"):
+        raise TypeError(f"puzzle must be a Puzzle or one record, not {reprlib.repr(puzzle)}")
+    return load([puzzle])[0]
 
 
 def _records(source: Source) -> Iterator[dict[str, Any]]:
@@ -59,5 +68,6 @@ def _position(point: Any, index: int) -> Position:
 
 
 def _coordinate(value: Any) -> int:
-    whole = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    is_float = not isinstance(value, int) and isinstance(value, numbers.Real)
+    whole = int(value) if is_float and float(value).is_integer() else operator.index(value)
     return max(-FARTHEST, min(whole, FARTHEST))

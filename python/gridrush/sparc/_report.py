@@ -10,7 +10,7 @@ from typing import Any
 
 from gridrush._support import progress
 from gridrush.config.sparc import Puzzle, Verdict
-from gridrush.config.sparc.fields import read_id
+from gridrush.config.sparc.fields import is_missing, read_id
 from gridrush.config.sparc.files import FilePath, read_records
 from gridrush.sparc._answers import score
 
@@ -80,8 +80,8 @@ def _answer(record: Any, known: dict[str, Puzzle]) -> tuple[Puzzle, str]:
     name = read_id(record["id"])
     if name is None or name not in known:
         raise ValueError(f"no puzzle has the id {reprlib.repr(record['id'])}")
-    # A failed request is often saved as null, and is a wrong answer like any other.
-    answer = "" if record["answer"] is None else record["answer"]
+    # A failed request is often saved as null or NaN, and is a wrong answer like any other.
+    answer = "" if is_missing(record["answer"]) else record["answer"]
     if not isinstance(answer, str):
         raise ValueError(f"an answer must be text, not {reprlib.repr(answer)}")
     return known[name], answer

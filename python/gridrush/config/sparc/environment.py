@@ -122,7 +122,8 @@ class SparcConfig(Config):
         return ["sparc", self.puzzles.digest, *options]
 
     def stored(self) -> dict[str, Any]:
-        return super().stored() | {"puzzles": [(p.id, p.board, p.solutions) for p in self.puzzles]}
+        puzzles = [(p.id, p.board, tuple(p.solutions)) for p in self.puzzles]
+        return super().stored() | {"puzzles": puzzles}
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> SparcConfig:

@@ -77,7 +77,8 @@ def _read_lines(text: TextIO, path: FilePath) -> Iterator[tuple[str, Any]]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), start=1):
         if len(line) > MAX_LINE:
             raise ValueError(f"line {number} is longer than {MAX_LINE} characters")
-        if line.isspace():
+        line = line.removeprefix("\ufeff")  # Joined files keep each one's byte-order mark.
+        if not line or line.isspace():
             continue
         try:
             record = json.loads(line)
@@ -102,8 +103,11 @@ def _read_array(text: TextIO) -> list[Any]:
 def _read_parquet(path: Path) -> Iterator[Any]:
     parquet = import_extra("pyarrow.parquet", "data")
     with path.open("rb") as file:
-        for batch in parquet.ParquetFile(file).iter_batches(_PARQUET_ROWS):
-            yield from batch.to_pylist()
+        try:
+            for batch in parquet.ParquetFile(file).iter_batches(_PARQUET_ROWS):
+                yield from batch.to_pylist()
+        except (OSError, NotImplementedError) as error:
+            raise ValueError(f"it is not a readable Parquet file: {error}") from None
 
 
 def _write_parquet(records: Iterator[dict[str, Any]], path: Path) -> None:

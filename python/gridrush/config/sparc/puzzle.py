@@ -16,6 +16,10 @@ from gridrush.config.sparc.tokens import Kind, Token, decode_token
 _PICKLE_VERSION = 1
 
 
+class AllSolutions(tuple[str, ...]):
+    """A list that the solver made in this process, which saves `to_record` a second search."""
+
+
 @dataclass(frozen=True, slots=True)
 class Puzzle:
     """An immutable puzzle, as made by `load`, `generate` and `Puzzle.from_record`.
@@ -43,8 +47,8 @@ class Puzzle:
         return cls.from_board(board, solutions) if name is None else cls(name, board, solutions)
 
     def to_record(self) -> dict[str, Any]:
-        """Every field of the dataset. If no solutions are stored, the solver finds them."""
-        solutions = self.solutions or self._search()
+        """Every field of the dataset. The solutions are the solver's, whatever was stored."""
+        solutions = self.solutions if isinstance(self.solutions, AllSolutions) else self._search()
         start, tokens = self.start, self.tokens
         return {
             "id": self.id,
@@ -116,7 +120,7 @@ class Puzzle:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (_PICKLE_VERSION, self.id, self.board, self.solutions)
+        return _unpickle, (_PICKLE_VERSION, self.id, self.board, tuple(self.solutions))
 
 
 def _unpickle(version: int, *state: Any) -> Puzzle:
