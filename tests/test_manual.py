@@ -1,0 +1,24 @@
+import re
+
+import pytest
+
+from manual import PAGES, TRAINERS, run_page, runnable_blocks
+
+
+def over(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@over([page for page in PAGES if page != TRAINERS and runnable_blocks(page)])
+def test_the_code_blocks_run(page, tmp_path, monkeypatch):
+    run_page(page, tmp_path, monkeypatch)
+
+
+@over(PAGES)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
