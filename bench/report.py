@@ -7,6 +7,7 @@ import platform
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from pathlib import Path
 import peers
 import targets
 from matplotlib.figure import Figure
+from PIL import Image
 from timing import Workload, one_core, rates, short
 
 from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, SLIDING, SPARC, TORNADO, Case, loop
@@ -54,14 +56,15 @@ def batch_curves() -> Curves:
     }
 
 
-def single_rates() -> dict[str, list[float | None]]:
+def single_rates(picture_folder: str) -> dict[str, list[float | None]]:
     """For each case: gridrush, the reference, the original if it is on PyPI, and frames."""
     records = [puzzle.to_record() for puzzle in sparc.load(None)]
-    pictures = {"image_folder": str(DOCS / "media"), "images": ["speed.png"]}
+    # Already of the right size, so that the original's resets are as quick as they can be.
+    Image.linear_gradient("L").convert("RGB").resize((84, 84)).save(Path(picture_folder, "a.png"))
     originals: dict[str, Callable[[], Workload]] = {
         SLIDING.name: partial(peers.original_sliding, **SLIDING.options),
         ONEHOT.name: partial(peers.original_sliding, **ONEHOT.options),
-        IMAGE.name: partial(peers.original_sliding, **IMAGE.options, **pictures),
+        IMAGE.name: partial(peers.original_sliding, **IMAGE.options, image_folder=picture_folder),
         SPARC.name: lambda: loop(peers.original_sparc(records), 100),
     }
     return {
@@ -125,8 +128,8 @@ def main() -> None:
     args = parser.parse_args()
     parts = {"machine": machine()}
     parts["targets"] = "\n".join([targets.HEADER, *map(str, targets.measure(args.puzzles))])
-    with one_core():
-        curves, singles = batch_curves(), single_rates()
+    with one_core(), tempfile.TemporaryDirectory() as folder:
+        singles, curves = single_rates(folder), batch_curves()
     plot(curves, singles)
 
     def cells(values: list[float | None]) -> list[str]:
