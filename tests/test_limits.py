@@ -20,14 +20,12 @@ SOLVED = {"state": [*range(1, 16), -1]}
 def interrupt(call, after=0.2):
     """Each call here would run many times longer if it could not be stopped."""
     timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
             call()
     finally:
         timer.cancel()
-        signal.signal(signal.SIGINT, previous)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
