@@ -6,6 +6,7 @@ Build these inside `timing.one_core()`. `requirements-peers.txt` lists what they
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import cycle, islice
 from typing import Any
 
 import gymnasium
@@ -41,24 +42,27 @@ def _cliff_walk(rows: int) -> tuple[Any, Callable[[Any, Any], Any]]:
     return jax.tree.map(lambda x: x[None].repeat(rows, 0), start), jax.vmap(step)
 
 
-def _jitted_steps(state: Any, step: Callable[[Any, Any], Any], rows: int) -> Workload:
+def _jitted_steps(
+    start: Callable[[], Any], step: Callable[[Any, Any], Any], rows: int, steps: int
+) -> Workload:
     """NumPy in and out, as a training loop outside JAX needs."""
     import jax
 
     jitted, turns = jax.jit(step), list(_actions(STEPS_IN_TURN, rows))
 
     def run() -> object:
-        nonlocal state
-        for turn in turns:
+        state = start()
+        for turn in islice(cycle(turns), steps):
             state, outputs = jitted(state, turn)
             result = [np.asarray(output) for output in outputs]
         return result
 
-    return Workload(run, STEPS_IN_TURN * rows)
+    return Workload(run, steps * rows)
 
 
 def jax_cliff_walk(rows: int) -> Workload:
-    return _jitted_steps(*_cliff_walk(rows), rows)
+    state, step = _cliff_walk(rows)
+    return _jitted_steps(lambda: state, step, rows, STEPS_IN_TURN)
 
 
 def jax_cliff_walk_scan(rows: int, steps: int) -> Workload:
@@ -71,19 +75,19 @@ def jax_cliff_walk_scan(rows: int, steps: int) -> Workload:
 
 
 def jumanji_sliding(rows: int, side: int = 3) -> Workload:
-    """Never reset, which flatters it: its `AutoResetWrapper` is far slower under `vmap`."""
+    """One batched reset in 500 steps: its `AutoResetWrapper` is far slower under `vmap`."""
     import jax
     from jumanji.environments import SlidingTilePuzzle
     from jumanji.environments.logic.sliding_tile_puzzle.generator import RandomWalkGenerator
 
     game = SlidingTilePuzzle(RandomWalkGenerator(side, 100))
-    state, _ = jax.jit(jax.vmap(game.reset))(jax.random.split(jax.random.PRNGKey(0), rows))
+    reset, keys = jax.jit(jax.vmap(game.reset)), jax.random.split(jax.random.PRNGKey(0), rows)
 
     def step(state: Any, action: Any) -> Any:
         state, result = game.step(state, action)
         return state, (result.observation.puzzle, result.reward, result.step_type)
 
-    return _jitted_steps(state, jax.vmap(step), rows)
+    return _jitted_steps(lambda: reset(keys)[0], jax.vmap(step), rows, 500)
 
 
 def envpool_cliff_walk(rows: int) -> Workload:
