@@ -106,10 +106,12 @@ class Batch final : public AnyBatch {
     dispatch([&] {
       const Stepper stepper(*game_, settings(), static_cast<const Action*>(actions), sinks);
       const size_t stride = rows();
+      const size_t begin = steps.begin * stride + index;
+      const size_t end = steps.end * stride;
       uint8_t due = 0;
       rows_.block(index).change_if(true, 0, [&](Row<G>& row) {
-        for (size_t step = steps.begin, end = steps.end; step < end; ++step) {
-          stepper.step(RowBlock<G>(&row), One{}, step * stride + index, &due, [&] {
+        for (size_t at = begin; at < end; at += stride) {
+          stepper.step(RowBlock<G>(&row), One{}, at, &due, [&] {
             finals_.block(index).change_if(true, 0, [&](Row<G>& last) { last = row; });
           });
         }
