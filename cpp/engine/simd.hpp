@@ -2,7 +2,9 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #if defined(__GNUC__) && defined(__x86_64__)
@@ -37,6 +39,20 @@ constexpr bool either(bool first, bool second) { return (int{first} | int{second
 // `table[index]` with the signed 32-bit index that gather instructions take.
 inline uint32_t lookup(const std::vector<uint32_t>& table, uint32_t index) {
   return table.data()[static_cast<int32_t>(index)];  // NOLINT(readability-simplify-subscript-expr)
+}
+
+template <size_t kValue>
+using Constant = std::integral_constant<size_t, kValue>;
+
+// Calls `visit(count)`, with a constant if the count is one of those listed, so that loops unroll.
+template <size_t kFirst, size_t... kOthers, class Visit>
+auto with_constant(size_t count, Visit visit) {
+  if (count == kFirst) return visit(Constant<kFirst>{});
+  if constexpr (sizeof...(kOthers) > 0) {
+    return with_constant<kOthers...>(count, visit);
+  } else {
+    return visit(count);
+  }
 }
 
 // Whether the processor has AVX2 and the variable GRIDRUSH_ISA is not "baseline".

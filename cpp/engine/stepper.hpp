@@ -13,7 +13,7 @@
 namespace gridrush {
 
 // A count known to be one, for which the loops below compile to straight code.
-using One = std::integral_constant<size_t, 1>;
+using One = Constant<1>;
 
 template <Game G>
 size_t agents_of(const G& game) {

@@ -6,26 +6,12 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 #include "engine/rng.hpp"
+#include "engine/simd.hpp"
 #include "games/pressureplate/level.hpp"
 
 namespace gridrush::pressureplate {
-
-template <size_t kValue>
-using Constant = std::integral_constant<size_t, kValue>;
-
-// Calls `visit(count)`, with a constant if the count is one of those listed, so that loops unroll.
-template <size_t kFirst, size_t... kOthers, class Visit>
-auto with_constant(size_t count, Visit visit) {
-  if (count == kFirst) return visit(Constant<kFirst>{});
-  if constexpr (sizeof...(kOthers) > 0) {
-    return with_constant<kOthers...>(count, visit);
-  } else {
-    return visit(count);
-  }
-}
 
 template <class Visit>
 auto with_team_size(size_t agents, Visit visit) {

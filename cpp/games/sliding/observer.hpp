@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -43,21 +44,26 @@ class Observer {
   // Calls `visit` with a function that writes a state to an `Output`.
   template <class Visit>
   void choose(Visit visit) const {
-    const size_t cells = cells_;
     switch (variation_) {
       case Variation::raw:
-        visit([this](const auto& state, Output out) { this->write_board(state, out, 0, 1); });
+        with_cells([&](auto cells) {
+          visit([=, this](const auto& state, Output out) {
+            this->write_tiles(state, cells, out, 0, 1);
+          });
+        });
         break;
       case Variation::onehot:
-        visit([cells](const auto& state, Output out) {
-          auto* row = out.array<float>(0, cells * cells);
-          std::fill_n(row, cells * cells, 0.0F);
-          for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
+        with_cells([&](auto cells) {
+          visit([cells](const auto& state, Output out) {
+            auto* row = out.array<float>(0, cells * cells);
+            clear_square(row, cells);
+            for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
+          });
         });
         break;
       case Variation::normalized:
-        visit([this, last = static_cast<float>(cells - 1)](const auto& state, Output out) {
-          this->write_board(state, out, 0, last);
+        visit([this, last = static_cast<float>(cells_ - 1)](const auto& state, Output out) {
+          this->write_tiles(state, cells_, out, 0, last);
         });
         break;
       case Variation::image:
@@ -67,26 +73,50 @@ class Observer {
     }
   }
 
+  template <class State>
+  void write_board(const State& state, Output out, size_t field) const {
+    with_cells([&](auto cells) { this->write_tiles(state, cells, out, field, 1); });
+  }
+
+ private:
+  // Only the 3x3 board, one cell more than a register holds, gains from a constant count.
+  template <class Visit>
+  void with_cells(Visit visit) const {
+    with_constant<9>(cells_, visit);
+  }
+
+  static void clear_square(float* out, size_t side) { std::fill_n(out, side * side, 0.0F); }
+
+  // Given a constant length, GCC would fill with a string instruction that is slow to start.
+  template <size_t kSide>
+  static void clear_square(float* out, Constant<kSide> /*side*/) {
+    static constexpr std::array<float, kSide * kSide> kZeros{};
+    copy_short(out, kZeros.data(), sizeof kZeros);
+  }
+
   template <class State, class T>
-  void write_board(const State& state, Output output, size_t field, T divisor) const {
+  void write_tiles(const State& state, size_t cells, Output output, size_t field, T divisor) const {
     const auto blank = static_cast<T>(blank_value_);
     const uint8_t* tiles = state.tiles.data();
-    const size_t cells = cells_;
     T* out = output.array<T>(field, cells);
+    const auto value = [=](uint8_t tile) {
+      return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
+    };
     if (cells < 8) {
-      std::transform(tiles, tiles + cells, out, [=](uint8_t tile) {
-        return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
-      });
+      std::transform(tiles, tiles + cells, out, value);
       return;
     }
     // Whole registers, the last one overlapping its neighbour. Two cover a small board.
     for (size_t first = 0; first < (sizeof state.tiles > 16 ? cells - 8 : 1); first += 8) {
       widen_eight(tiles + first, out + first, divisor, blank);
     }
-    widen_eight(tiles + cells - 8, out + cells - 8, divisor, blank);
+    if (cells == 9) {
+      out[8] = value(tiles[8]);
+    } else {
+      widen_eight(tiles + cells - 8, out + cells - 8, divisor, blank);
+    }
   }
 
- private:
   std::vector<size_t> shape_;
   Variation variation_;
   // Types that no output has, so that a store to an output does not force their reload.

@@ -106,7 +106,7 @@ class Puzzle {
 
   void inform(const State& state, Output out) const {
     out.scalar<bool>(0) = state.disorder == 0;
-    observer_.write_board(state, out, 1, 1);
+    observer_.write_board(state, out, 1);
     out.scalar<int64_t>(2) = state.last_action;
   }
 
