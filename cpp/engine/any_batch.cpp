@@ -106,8 +106,8 @@ void AnyBatch::step(const Integers& actions, size_t steps, const Sinks<float>& s
     all_or_nothing(row_steps * row_work, row_steps * worst_row_work, [&](bool interruptible) {
       for_each_chunk(threads, worst_row_work, [&](Range chunk) {
         if (!interruptible) return step_rows(chunk, {0, steps}, checked, sinks);
-        const size_t stride =
-            units_per_check(static_cast<double>(chunk.end - chunk.begin) * worst_row_work);
+        // Counted for all rows: the first chunk to reach a step faults in pages that they share.
+        const size_t stride = units_per_check(static_cast<double>(rows()) * worst_row_work);
         for (size_t first = 0; first < steps; first += stride) {
           check_interrupt();
           step_rows(chunk, {first, std::min(steps, first + stride)}, checked, sinks);
