@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import threading
 
 import numpy as np
 import pytest
@@ -19,13 +18,15 @@ SOLVED = {"state": [*range(1, 16), -1]}
 
 def interrupt(call, after=0.2):
     """Each call here would run many times longer if it could not be stopped."""
-    timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
-    timer.start()
+    # An alarm with Ctrl-C's handler, as no thread could signal a call that holds the GIL.
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, after)
     try:
         with pytest.raises(KeyboardInterrupt):
             call()
     finally:
-        timer.cancel()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -59,6 +60,27 @@ def test_ctrl_c_stops_rollouts_that_are_slower_than_they_look(env_id, options, r
     before, actions = envs.get_state(), np.zeros((steps, rows), np.uint8)
     interrupt(lambda: envs.rollout(actions), after=0.05)
     assert_same(envs.get_state(), before)
+
+
+def test_ctrl_c_undoes_a_reset_whose_observations_take_long():
+    envs = gridrush.make_vec("SlidingPuzzles-v0", 200_000, w=3, variation="image", num_threads=1)
+    one = gridrush.make("SlidingPuzzles-v0", w=3, variation="image")
+    one.reset(seed=0)
+    envs.set_state(one.get_state())
+    before = envs.get_state()
+    interrupt(envs.reset, after=0.05)
+    assert_same(envs.get_state(), before)
+
+
+def test_ctrl_c_undoes_a_long_set_state():
+    envs = gridrush.make_vec("SlidingPuzzles-v0", 1_000_000, w=16, num_threads=1)
+    one = gridrush.make("SlidingPuzzles-v0", w=16)
+    one.reset(seed=0)
+    envs.set_state(before := one.get_state())
+    one.reset(seed=1)
+    interrupt(lambda: envs.set_state(one.get_state()), after=0.05)
+    assert_same(envs.get_state([0]), before)
+    assert_same(envs.get_state([999_999]), before)
 
 
 def test_ctrl_c_stops_the_tornado_experts_planning():

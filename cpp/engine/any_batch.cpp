@@ -20,6 +20,7 @@ constexpr double kAlwaysShort = 10e6;
 constexpr double kAlwaysLong = 200e6;
 constexpr double kBackupWorkPerByte = 0.1;
 constexpr double kWorkPerByte = 0.02;
+constexpr double kLoadWorkPerWord = 4;
 constexpr double kExpertWork = 4;
 
 constexpr size_t kChunksPerThread = 4;
@@ -87,12 +88,14 @@ void AnyBatch::all_or_nothing(double usual_work, double worst_work, Change chang
   }
 }
 
-void AnyBatch::reset(const ResetRequest& request) {
+void AnyBatch::reset(const ResetRequest& request, const Arrays& observation, const Arrays& info) {
   if (!request.placement.empty()) check_placement(request.placement);
   all_or_nothing(reset_work(), reset_work(), [&](bool interruptible) {
-    for_each_chunk(threads_for(reset_work()), traits_.cost.reset, [&](Range chunk) {
+    for_each_chunk(threads_for(reset_work()), traits_.cost.reset + writing_, [&](Range chunk) {
       if (interruptible) check_interrupt();
       reset_rows(chunk, request);
+      observe_range(chunk, observation);
+      inform_range(chunk, request.mask, info);
     });
   });
 }
@@ -132,8 +135,23 @@ void AnyBatch::step_single(const Integers& actions, const Sinks<double>& sinks) 
 }
 
 void AnyBatch::observe(const Arrays& observation) {
-  for_each_chunk(threads_for(static_cast<double>(rows()) * writing_), writing_,
-                 [&](Range chunk) { observe_range(chunk, observation); });
+  const double work = static_cast<double>(rows()) * writing_;
+  for_each_chunk(threads_for(work), writing_, [&](Range chunk) {
+    if (work > kAlwaysShort) check_interrupt();
+    observe_range(chunk, observation);
+  });
+}
+
+void AnyBatch::load(std::span<const int64_t> rows, std::span<const uint32_t> first, size_t stride) {
+  const double row_work = kLoadWorkPerWord * static_cast<double>(first.size());
+  const double work = static_cast<double>(rows.size()) * row_work;
+  all_or_nothing(work, work, [&](bool interruptible) {
+    const size_t per_check = units_per_check(row_work);
+    for (size_t index = 0; index < rows.size(); ++index) {
+      if (interruptible && index % per_check == 0) check_interrupt();
+      load_row(static_cast<size_t>(rows[index]), {first.data() + index * stride, first.size()});
+    }
+  });
 }
 
 void AnyBatch::expert_actions(int64_t* actions) {

@@ -70,9 +70,12 @@ class AnyBatch {
   size_t rows() const { return settings_.rows; }
   // Estimated nanoseconds for one step, and for one reset, of all rows.
   double step_work() const { return static_cast<double>(rows()) * (traits_.cost.step + writing_); }
-  double reset_work() const { return static_cast<double>(rows()) * traits_.cost.reset; }
+  double reset_work() const {
+    return static_cast<double>(rows()) * (traits_.cost.reset + writing_);
+  }
 
-  void reset(const ResetRequest& request);
+  // Observes every row, and informs of those that it resets.
+  void reset(const ResetRequest& request, const Arrays& observation, const Arrays& info);
   // `actions` is [steps, rows, agents].
   void step(const Integers& actions, size_t steps, const Sinks<float>& sinks);
   // The step of a one-row batch, with rewards at full precision and nothing to schedule.
@@ -83,7 +86,6 @@ class AnyBatch {
   virtual bool is_finished(size_t row) = 0;
   // Which rows the last step reset automatically.
   std::span<const uint8_t> restarted() const { return restarted_; }
-  virtual void inform(const uint8_t* mask, const Arrays& info) = 0;
   // In same-step mode, the state in which a restarted row's episode ended.
   virtual void observe_final(size_t row, const Output& observation) = 0;
   virtual void inform_final(const Arrays& info) = 0;
@@ -92,7 +94,8 @@ class AnyBatch {
   static constexpr size_t kRowWords = 4;
   virtual void save(size_t row, std::span<uint32_t> words) = 0;
   virtual bool can_load(std::span<const uint32_t> words) = 0;
-  virtual void load(size_t row, std::span<const uint32_t> words) = 0;
+  // The words of `rows[i]`, which `can_load` has accepted, begin `i * stride` after `first`.
+  void load(std::span<const int64_t> rows, std::span<const uint32_t> first, size_t stride);
 
  protected:
   struct Range {
@@ -106,6 +109,8 @@ class AnyBatch {
                          const Sinks<float>& sinks) = 0;
   virtual void step_first_row(const void* actions, const Sinks<double>& sinks) = 0;
   virtual void observe_range(Range rows, const Arrays& observation) = 0;
+  virtual void inform_range(Range rows, const uint8_t* mask, const Arrays& info) = 0;
+  virtual void load_row(size_t row, std::span<const uint32_t> words) = 0;
   virtual void prepare_expert() = 0;
   virtual void expert_rows(Range rows, int64_t* actions) = 0;
   virtual void back_up() = 0;

@@ -25,8 +25,9 @@ class Batch final : public AnyBatch {
         finals_(settings.autoreset == Autoreset::same_step ? settings.rows : 0) {}
 
   bool is_finished(size_t row) override { return rows_.block(row).get(0).clock.flags() != 0; }
-  void inform(const uint8_t* mask, const Arrays& info) override { inform_from(rows_, mask, info); }
-  void inform_final(const Arrays& info) override { inform_from(finals_, restarted().data(), info); }
+  void inform_final(const Arrays& info) override {
+    inform_from(finals_, {0, rows()}, restarted().data(), info);
+  }
 
   void observe_final(size_t row, const Output& observation) override {
     dispatch([&] { game_->observe(finals_.block(row).get(0).state, observation); });
@@ -44,10 +45,6 @@ class Batch final : public AnyBatch {
   bool can_load(std::span<const uint32_t> words) override {
     Row<G> row;
     return decode(words, row);
-  }
-
-  void load(size_t index, std::span<const uint32_t> words) override {
-    rows_.block(index).change_if(true, 0, [&](Row<G>& row) { decode(words, row); });
   }
 
  private:
@@ -171,9 +168,13 @@ class Batch final : public AnyBatch {
     });
   }
 
-  void inform_from(Rows<G>& source, const uint8_t* mask, const Arrays& info) {
+  void inform_range(Range rows, const uint8_t* mask, const Arrays& info) override {
+    inform_from(rows_, rows, mask, info);
+  }
+
+  void inform_from(Rows<G>& source, Range rows, const uint8_t* mask, const Arrays& info) {
     dispatch([&] {
-      for_each_block({0, rows()}, [&](size_t first, size_t count) {
+      for_each_block(rows, [&](size_t first, size_t count) {
         const Block block = source.block(first);
         if (mask == nullptr) return inform_rows(*game_, block, count, info, first);
         for_each_marked({mask + first, count}, [&](size_t index) {
@@ -199,6 +200,10 @@ class Batch final : public AnyBatch {
         }
       }
     });
+  }
+
+  void load_row(size_t index, std::span<const uint32_t> words) override {
+    rows_.block(index).change_if(true, 0, [&](Row<G>& row) { decode(words, row); });
   }
 
   bool decode(std::span<const uint32_t> words, Row<G>& row) const {

@@ -63,18 +63,14 @@ void load(AnyBatch& batch, std::span<const int64_t> rows, std::span<const uint32
                                 " rows; it needs 1, or one for each of the " +
                                 std::to_string(rows.size()) + " environments to set");
   }
-  const auto record = [&](size_t index) {
-    return records.subspan(count == 1 ? 0 : index * width, width);
-  };
+  const auto record = [&](size_t index) { return records.subspan(index * width, width); };
   for (size_t index = 0; index < count; ++index) {
     if ((index + 1) % kRowsBetweenInterruptChecks == 0) check_interrupt();
     if (const char* cause = fault(batch, record(index))) {
       throw std::invalid_argument("row " + std::to_string(index) + " of the snapshot " + cause);
     }
   }
-  for (size_t index = 0; index < rows.size(); ++index) {
-    batch.load(static_cast<size_t>(rows[index]), body(record(index)));
-  }
+  if (count > 0) batch.load(rows, body(record(0)), count == 1 ? 0 : width);
 }
 
 }  // namespace gridrush::snapshot

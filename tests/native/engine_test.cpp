@@ -59,11 +59,13 @@ void test_pool() {
   expect(throws([&] { parallel_for(2, 2, stuck_or_failing); }), "an error cancels the others");
 }
 
+using Buffers = std::vector<std::vector<uint8_t>>;
+
 struct Run {
   std::vector<float> rewards;
   std::vector<uint8_t> terminations;
   std::vector<uint8_t> truncations;
-  std::vector<std::vector<uint8_t>> observation;
+  Buffers observation;
   std::vector<int64_t> advice;
   std::vector<uint32_t> snapshot;
 
@@ -78,10 +80,20 @@ std::vector<uint32_t> snapshot_of(AnyBatch& batch) {
   return words;
 }
 
+Arrays allocate(const std::vector<Field>& fields, size_t count, Buffers& buffers) {
+  Arrays arrays{};
+  for (size_t index = 0; index < fields.size(); ++index) {
+    arrays[index] = buffers.emplace_back(count * fields[index].bytes()).data();
+  }
+  return arrays;
+}
+
 void seed(AnyBatch& batch) {
   std::vector<uint64_t> seeds(batch.rows());
   std::iota(seeds.begin(), seeds.end(), 0);
-  batch.reset({.seeds = seeds.data()});
+  Buffers buffers;
+  batch.reset({.seeds = seeds.data()}, allocate(batch.traits().observation, batch.rows(), buffers),
+              allocate(batch.traits().info, batch.rows(), buffers));
 }
 
 Run play(AnyBatch& batch, size_t steps) {
@@ -91,11 +103,7 @@ Run play(AnyBatch& batch, size_t steps) {
   run.terminations.resize(count);
   run.truncations.resize(count);
   run.advice.resize(batch.rows());
-  Arrays arrays{};
-  for (const Field& field : batch.traits().observation) {
-    void* memory = run.observation.emplace_back(count * field.bytes()).data();
-    arrays[run.observation.size() - 1] = memory;
-  }
+  const Arrays arrays = allocate(batch.traits().observation, count, run.observation);
   std::vector<int64_t> actions(count);
   Rng rng;
   for (int64_t& action : actions) action = rng.below(4);

@@ -23,12 +23,9 @@ void Driver::raise_reset_needed(const char* call) {
   throw py::error_already_set();
 }
 
-py::object Driver::reset_rows(const ResetRequest& request) {
+py::object Driver::reset_rows(const ResetRequest& request, const Arrays& info) {
   const Arrays& arrays = observation_.take();
-  without_gil_if_long(batch_->reset_work() + batch_->step_work(), [&] {
-    batch_->reset(request);
-    batch_->observe(arrays);
-  });
+  without_gil_if_long(batch_->reset_work(), [&] { batch_->reset(request, arrays, info); });
   started_ = true;
   return observation_.build();
 }

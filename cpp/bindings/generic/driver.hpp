@@ -66,8 +66,8 @@ class Driver {
     if (!started_) raise_reset_needed(call);
   }
   [[noreturn]] static void raise_reset_needed(const char* call);
-  // Resets and gives the observation.
-  py::object reset_rows(const ResetRequest& request);
+  // Resets, fills `info` and gives the observation.
+  py::object reset_rows(const ResetRequest& request, const Arrays& info);
 
   std::unique_ptr<AnyBatch> batch_;
   Outputs observation_;

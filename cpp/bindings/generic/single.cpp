@@ -16,10 +16,8 @@ class Single final : public Driver {
 
   py::object reset(std::optional<uint64_t> seed, const std::vector<int32_t>& placement) {
     const Turn turn(*this);
-    const Arrays& info = info_.take();
     const py::object observation =
-        reset_rows({.seeds = seed ? &*seed : nullptr, .placement = placement});
-    batch_->inform(nullptr, info);
+        reset_rows({.seeds = seed ? &*seed : nullptr, .placement = placement}, info_.take());
     warned_ = false;
     return tuple_of(observation, info_.build({{}, {}, /*any_stepped=*/false}));
   }

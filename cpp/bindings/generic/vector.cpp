@@ -102,11 +102,10 @@ class Vector final : public Driver {
       rows = masks_.array();
     }
     const Arrays& info = mask ? info_.take_for(request.mask) : info_.take();
-    const py::object observation = reset_rows(request);
+    const py::object observation = reset_rows(request, info);
     if (mask && std::memchr(request.mask, 1, batch_->rows()) == nullptr) {
       return tuple_of(observation, py::dict());
     }
-    batch_->inform(request.mask, info);
     return tuple_of(observation, info_.build({rows, {}, /*any_stepped=*/false}));
   }
 
