@@ -36,7 +36,7 @@ find_package(pybind11 CONFIG REQUIRED)
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 # Compiling pybind11 takes most of the build, so the files that know no game do it once.
-file(GLOB generic_sources CONFIGURE_DEPENDS cpp/bindings/generic/*.cpp)
+file(GLOB generic_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 set_source_files_properties(${generic_sources} PROPERTIES UNITY_GROUP generic)
 set_target_properties(_core PROPERTIES UNITY_BUILD ${GRIDRUSH_UNITY} UNITY_BUILD_MODE GROUP)
 target_link_libraries(_core PRIVATE gridrush_core)

@@ -21,8 +21,8 @@ from timing import Workload, one_core, rates, short
 
 from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, SLIDING, SPARC, TORNADO, Case, loop
 from gridrush import _core, sparc
-from gridrush._support import available_cores
-from gridrush.config.sparc import BUILT_IN
+from gridrush.base.cores import available_cores
+from gridrush.sparc.puzzles import BUILT_IN
 
 BENCH = Path(__file__).resolve().parent
 DOCS = BENCH.parent / "docs"

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import gridrush
 from gridrush import sparc
-from gridrush._support import available_cores
-from gridrush.config.sparc import BUILT_IN
-from gridrush.config.sparc.files import read_records
+from gridrush.base.cores import available_cores
+from gridrush.sparc.puzzles import BUILT_IN
+from gridrush.sparc.puzzles.files import read_records
 
 BENCH = Path(__file__).resolve().parent
 CPP = BENCH.parent / "cpp"

@@ -18,7 +18,7 @@ from timing import Workload, memory_copy, one_core, rates, short
 import gridrush
 from cases import IMAGE, ISLAND, ONEHOT, PLATE, SLIDING, SLIDING_4, SPARC, TORNADO, Case
 from gridrush import sparc
-from gridrush.config.sparc import BUILT_IN
+from gridrush.sparc.puzzles import BUILT_IN
 
 HEADER = "| Case | A second | Compared with | Target | Measured | Met |\n|---|--:|---|--:|--:|---|"
 

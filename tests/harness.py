@@ -1,7 +1,6 @@
 """Helpers that the tests share."""
 
 import importlib
-import pkgutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,14 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import cases
-
 MODES = ["NextStep", "SameStep", "Disabled"]
 
 
 GAMES = [
-    importlib.import_module(f"cases.{module.name}")
-    for module in pkgutil.iter_modules(cases.__path__)
+    importlib.import_module(f"{path.parent.name}.cases")
+    for path in sorted(Path(__file__).parent.glob("*/cases.py"))
 ]
 CASES = [case for game in GAMES for case in game.CASES]
 

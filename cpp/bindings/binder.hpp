@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "bindings/generic/any_game.hpp"
+#include "bindings/any_game.hpp"
 #include "bindings/module.hpp"
 #include "engine/batch.hpp"
 #include "engine/model.hpp"

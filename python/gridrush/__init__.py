@@ -1,20 +1,12 @@
 """Five reinforcement-learning gridworlds on one batched C++ core."""
 
-from __future__ import annotations
-
-import importlib
-import importlib.util
-from types import ModuleType
-
+from gridrush._moved import keep_pickles_opening
+from gridrush.base.extras import on_first_use
 from gridrush.registry import REGISTRY, make, make_vec, register_with_gymnasium
 
+__version__ = "0.2.0"
 __all__ = ["REGISTRY", "make", "make_vec"]
+__getattr__ = on_first_use(globals())
 
 register_with_gymnasium()
-
-
-def __getattr__(name: str) -> ModuleType:
-    """Import a submodule such as `gridrush.reference` when it is first used."""
-    if not name.startswith("_") and importlib.util.find_spec(f"{__name__}.{name}"):
-        return importlib.import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+keep_pickles_opening()

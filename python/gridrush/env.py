@@ -7,11 +7,11 @@ from typing import Any
 import gymnasium
 
 from gridrush import _core
-from gridrush.seeding import single_key
-from gridrush.shell import Shell
+from gridrush.base.native import NativeEnv
+from gridrush.base.seeding import single_key
 
 
-class Env(Shell, gymnasium.Env[Any, Any]):
+class Env(NativeEnv, gymnasium.Env[Any, Any]):
     """A `gymnasium.Env` over one row of the core. Subclasses name their game: `game=...`."""
 
     _driver: _core.Single

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
-from gridrush.config.options import one_of, time_limit
+from gridrush.base.checks import one_of, time_limit
 
 if TYPE_CHECKING:
+    from gridrush.base.game import Game
     from gridrush.env import Env
-    from gridrush.game import Game
     from gridrush.vector import VectorEnv
 
 

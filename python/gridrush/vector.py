@@ -14,10 +14,10 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from gridrush import _core
-from gridrush._support import MAX_THREADS, available_cores
-from gridrush.config.options import boolean, integer, is_integer, one_of, refuse
-from gridrush.seeding import row_keys
-from gridrush.shell import Shell
+from gridrush.base.checks import boolean, integer, is_integer, one_of, refuse
+from gridrush.base.cores import MAX_THREADS, available_cores
+from gridrush.base.native import NativeEnv
+from gridrush.base.seeding import row_keys
 
 MAX_ENVS = 1 << 24
 _SPACES = ("observation_space", "action_space")
@@ -42,7 +42,7 @@ class Rollout(NamedTuple):
     truncations: NDArray[np.bool_]
 
 
-class VectorEnv(Shell, gymnasium.vector.VectorEnv[Any, Any, Any]):
+class VectorEnv(NativeEnv, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """A `gymnasium.vector.VectorEnv` over one batch. Subclasses name their game: `game=...`."""
 
     _driver: _core.Vector

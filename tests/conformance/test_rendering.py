@@ -25,7 +25,7 @@ def test_frames_follow_the_state(case):
 
 @every_game
 def test_human_mode_draws_on_reset_and_step_in_a_window_of_its_own(case, monkeypatch):
-    from gridrush.render.window import Window
+    from gridrush.base.drawing.window import Window
 
     shown = []
     show = Window.show

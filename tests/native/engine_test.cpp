@@ -11,7 +11,7 @@
 #include "engine/snapshot.hpp"
 #include "engine/thread_pool.hpp"
 #include "games/sliding/sliding.hpp"
-#include "games/tornado.hpp"
+#include "games/tornado/tornado.hpp"
 
 namespace gridrush {
 namespace {

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from gridrush import sparc
-from gridrush.reference.sparc_rules import is_cell, neighbours
+from gridrush.sparc.reference_rules import is_cell, neighbours
 
 
 def rows_of(text):

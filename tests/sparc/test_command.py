@@ -4,9 +4,9 @@ import pytest
 
 from gridrush import sparc
 from gridrush.cli import main
-from gridrush.config.sparc.fields import write_solutions
-from gridrush.config.sparc.files import write_records
-from gridrush.config.sparc.moves import to_path
+from gridrush.sparc.puzzles.fields import write_solutions
+from gridrush.sparc.puzzles.files import write_records
+from gridrush.sparc.puzzles.moves import to_path
 from sparc.boards import corner_to_corner, puzzle_of
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import gridrush
 from gridrush import sparc
-from gridrush.config.sparc.environment import BASE_PLANES, CHANNELS
+from gridrush.sparc.options import BASE_PLANES, CHANNELS
 from harness import assert_same, play
 from outside_data import digest, recorded
 from sparc.boards import corner_to_corner, puzzle_of, small_puzzles

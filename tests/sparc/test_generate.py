@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from gridrush import sparc
-from gridrush.config.sparc.moves import to_path
-from gridrush.reference import sparc_rules
+from gridrush.sparc import reference_rules
+from gridrush.sparc.puzzles.moves import to_path
 
 
 def rules_in(puzzle):
@@ -29,7 +29,7 @@ def test_the_built_in_set_is_distinct_varied_and_solved_in_full():
         paths = [to_path(puzzle.start, moves) for moves in puzzle.solutions]
         assert 1 <= len(paths) <= 50
         assert sparc.solve(puzzle) == paths
-        assert sparc_rules.check(puzzle, paths[-1]).solved
+        assert reference_rules.check(puzzle, paths[-1]).solved
 
 
 def test_output_depends_on_the_seed_and_on_nothing_else():

@@ -13,7 +13,7 @@ from hypothesis import given
 
 import gridrush
 from gridrush import sparc
-from gridrush.reference import sparc_search
+from gridrush.sparc import reference_search
 from harness import assert_same, play
 from outside_data import recorded
 from sparc.boards import corner_to_corner, small_puzzles
@@ -111,11 +111,11 @@ def test_a_runaway_search_names_the_puzzle_and_changes_nothing():
 
 @given(small_puzzles())
 def test_the_reference_search_equals_the_solver(puzzle):
-    assert sparc_search.solve(puzzle) == sparc.solve(puzzle)
+    assert reference_search.solve(puzzle) == sparc.solve(puzzle)
 
 
 def test_the_reference_search_gives_up(monkeypatch):
-    monkeypatch.setattr(sparc_search, "MAX_STEPS", 100)
+    monkeypatch.setattr(reference_search, "MAX_STEPS", 100)
     with pytest.raises(ValueError, match="puzzle blank: the reference gave up"):
         gridrush.reference.make(ID, puzzles=corner_to_corner(3)).reset()
 

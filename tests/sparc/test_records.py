@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import gridrush
 from gridrush import sparc
-from gridrush.config.sparc.moves import to_moves
+from gridrush.sparc.puzzles.moves import to_moves
 from outside_data import recorded
 from sparc.boards import corner_to_corner, plays_to_success, rows_of, small_puzzles
 
@@ -45,8 +45,8 @@ def test_puzzles_are_immutable_and_free_to_copy():
 def test_loading_and_the_reference_need_no_core():
     code = (
         "import sys; sys.modules['gridrush._core'] = None\n"
-        "from gridrush.config.sparc import load\n"
-        "from gridrush.reference.sparc_rules import check\n"
+        "from gridrush.sparc.puzzles import load\n"
+        "from gridrush.sparc.reference_rules import check\n"
         "print(len(load()), check(load()[0], []).solved)"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"500", b"False"]

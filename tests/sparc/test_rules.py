@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import gridrush
 from gridrush import sparc
-from gridrush.config.sparc.moves import to_moves, to_path
-from gridrush.reference import sparc_rules
+from gridrush.sparc import reference_rules
+from gridrush.sparc.puzzles.moves import to_moves, to_path
 from outside_data import recorded
 from sparc.boards import (
     CROWD,
@@ -50,7 +50,7 @@ def faults(verdict):
 )
 def test_a_verdict_names_each_broken_rule_and_its_place(path, expected):
     assert faults(sparc.check(BOARD, path)) == expected
-    assert faults(sparc_rules.check(BOARD, path)) == expected
+    assert faults(reference_rules.check(BOARD, path)) == expected
 
 
 def test_a_point_that_is_no_position_is_named():
@@ -61,7 +61,7 @@ def test_a_point_that_is_no_position_is_named():
 
 @given(small_puzzles(), st.lists(st.tuples(st.integers(-2, 8), st.integers(-2, 8)), max_size=9))
 def test_any_sequence_gets_the_verdict_of_the_reference(puzzle, path):
-    assert faults(sparc.check(puzzle, path)) == faults(sparc_rules.check(puzzle, path))
+    assert faults(sparc.check(puzzle, path)) == faults(reference_rules.check(puzzle, path))
 
 
 @settings(max_examples=300)
@@ -70,7 +70,7 @@ def test_checker_solver_and_environment_agree_with_the_reference_on_every_path(p
     env = gridrush.make("env-SPaRC-v0", puzzles=puzzle)
     accepted = []
     for path in complete_paths(puzzle):
-        expected = sparc_rules.check(puzzle, path)
+        expected = reference_rules.check(puzzle, path)
         assert faults(sparc.check(puzzle, path)) == faults(expected)
         assert plays_to_success(env, to_moves(puzzle.start, path)) == expected.solved
         if expected.solved:
@@ -88,7 +88,7 @@ def test_real_solutions_pass_and_random_paths_get_the_verdict_of_the_reference(n
         for _ in range(5):
             path = next(complete_paths(puzzle, rng))
             verdict = sparc.check(puzzle, path)
-            assert faults(verdict) == faults(sparc_rules.check(puzzle, path))
+            assert faults(verdict) == faults(reference_rules.check(puzzle, path))
             assert verdict.solved == (to_moves(puzzle.start, path) in puzzle.solutions)
 
 

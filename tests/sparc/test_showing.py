@@ -11,8 +11,8 @@ from PIL import Image
 
 import gridrush
 from gridrush import sparc
+from gridrush.base.drawing.canvas import GOLD
 from gridrush.cli import cli
-from gridrush.render.canvas import GOLD
 from sparc.boards import SYMBOLS, corner_to_corner, puzzle_of
 
 ID = "env-SPaRC-v0"

@@ -34,7 +34,7 @@ class Sparc {
   using Reward = double;
   static constexpr uint32_t kActions = 4;
 
-  // What the last step brought. The same numbers as `Event` in gridrush/sparc/_game.py.
+  // What the last step brought. The same numbers as `Event` in gridrush/sparc/game.py.
   enum Event : uint8_t { kNothing, kProgress, kSolved, kFailed };
 
   struct State : Path {

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from gridrush._core import Game
-from gridrush.config.sparc import Puzzle
+from gridrush.sparc.puzzles import Puzzle
 
 class SearchLimitError(ValueError): ...
 

@@ -12,8 +12,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from gridrush import registry
-from gridrush._support import import_extra
 from gridrush.adapters.tuples import stacked, stacked_space
+from gridrush.base.extras import import_extra
 from gridrush.vector import VectorEnv
 
 if not TYPE_CHECKING:

@@ -16,7 +16,7 @@ def command(env_id: str, pairs: tuple[str, ...], seed: int | None) -> None:
     H gives a hint, R resets and Escape quits. With several agents, the number keys or Tab pick one.
     """
     env = registry.make(env_id, **game_options(env_id, pairs, seed))
-    from gridrush.render.player import Player
+    from gridrush.cli._player import Player
 
     player = Player(env, seed)
     player.run(env_id)

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridrush import _core, registry
-from gridrush._support import progress, whole_file
+from gridrush.base.files import whole_file
+from gridrush.base.progress import progress
 from gridrush.cli._options import game_options
 from gridrush.cli._recorders import Film, Tally, Trajectories, named_arrays
 from gridrush.vector import VectorEnv

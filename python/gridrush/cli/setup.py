@@ -22,7 +22,7 @@ def imagenet(archive: Path | None) -> None:
     The download needs a Hugging Face token and the dataset's terms accepted. Run the command again
     to resume it.
     """
-    from gridrush.imagenet import install
+    from gridrush.sliding_puzzles.imagenet import install
 
     folder, is_new = install(archive)
     click.echo(f"{folder.name} is {'now' if is_new else 'already'} installed in {folder}")

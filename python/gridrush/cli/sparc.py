@@ -11,11 +11,12 @@ import click
 
 from gridrush import sparc
 from gridrush._core import sparc as core
-from gridrush._support import available_cores, progress
-from gridrush.config.sparc.files import write_records
-from gridrush.config.sparc.moves import read_path, to_path
-from gridrush.config.sparc.puzzle import AllSolutions
-from gridrush.sparc._report import by_id, score_file
+from gridrush.base.cores import available_cores
+from gridrush.base.progress import progress
+from gridrush.sparc.puzzles.files import write_records
+from gridrush.sparc.puzzles.moves import read_path, to_path
+from gridrush.sparc.puzzles.puzzle import AllSolutions
+from gridrush.sparc.report import by_id, score_file
 
 Found = list[str] | sparc.SearchLimitError
 

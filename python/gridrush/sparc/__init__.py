@@ -1,11 +1,15 @@
 """SPaRC path puzzles: play, load, check, solve, generate and score them."""
 
-from gridrush._core.sparc import SearchLimitError
-from gridrush.config.sparc import Puzzle, Verdict, Violation, load
-from gridrush.sparc._answers import parse_answer, score
-from gridrush.sparc._env import SparcEnv, SparcVectorEnv
-from gridrush.sparc._generate import RULES, generate
-from gridrush.sparc._library import check, save, solve
+from typing import TYPE_CHECKING
+
+from gridrush.base.extras import on_first_use
+
+if TYPE_CHECKING:
+    from gridrush.sparc.answers import parse_answer, score
+    from gridrush.sparc.envs import SparcEnv, SparcVectorEnv
+    from gridrush.sparc.generator import RULES, generate
+    from gridrush.sparc.library import SearchLimitError, check, save, solve
+    from gridrush.sparc.puzzles import Puzzle, Verdict, Violation, load
 
 __all__ = [
     "RULES",
@@ -23,3 +27,4 @@ __all__ = [
     "score",
     "solve",
 ]
+__getattr__ = on_first_use(globals(), "puzzles", "library", "answers", "generator", "envs")

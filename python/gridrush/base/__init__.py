@@ -1,0 +1,1 @@
+"""What a game is built from. Nothing here knows a game."""

@@ -1,0 +1,100 @@
+"""Seeding, the time limit and finished episodes, for every reference game."""
+
+from __future__ import annotations
+
+import operator
+import warnings
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Generic
+
+import gymnasium
+import numpy as np
+
+from gridrush.base.checks import time_limit
+from gridrush.base.options import Config, ConfigT
+from gridrush.base.seeding import Stream, single_key
+
+
+class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
+    config_type: ClassVar[type[Config]]
+    config: ConfigT
+    stream: Stream
+
+    def __init__(
+        self, max_episode_steps: int | None = None, render_mode: str | None = None, **options: Any
+    ) -> None:
+        config: Any = self.config_type.from_options(options, "max_episode_steps", "render_mode")
+        self.config = config
+        self.max_episode_steps = time_limit(max_episode_steps)
+        self.observation_space = self.config.observation_space()
+        self.action_space = self.config.action_space()
+        self.started = False
+        self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Work out what depends only on the config."""
+
+    @abstractmethod
+    def begin(self, placement: list[int]) -> None:
+        """Start an episode."""
+
+    @abstractmethod
+    def play(self, action: Any) -> tuple[Any, bool, bool]:
+        """Apply the rules; give the reward, and whether they terminate and truncate the episode."""
+
+    @abstractmethod
+    def observation(self) -> Any: ...
+
+    @abstractmethod
+    def info(self) -> dict[str, Any]: ...
+
+    def rewind(self, key: int) -> None:
+        self.stream = Stream(key)
+
+    def read_action(self, action: Any) -> Any:
+        number = self.integer(action)
+        if not 0 <= number < 4:
+            raise ValueError(f"action {number} is out of range: actions are 0 to 3")
+        return number
+
+    def no_reward(self) -> Any:
+        return 0.0
+
+    @staticmethod
+    def integer(action: Any) -> int:
+        return operator.index(action.item() if isinstance(action, np.ndarray) else action)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        key = single_key(seed, self.config, self.started)
+        placement = self.config.placement(options)
+        self.check_placement(placement)
+        if seed is not None:
+            super().reset(seed=int(seed))
+        if key is not None:
+            self.rewind(key)
+        self.begin(placement)
+        self.started = True
+        self.steps = 0
+        self.terminated = self.truncated = self.warned = False
+        return self.observation(), self.info()
+
+    def check_placement(self, placement: list[int]) -> None:
+        """Refuse a placement that the rules forbid."""
+
+    def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
+        if not self.started:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        action = self.read_action(action)
+        if self.terminated or self.truncated:
+            if not self.warned:
+                warnings.warn("step() was called after the episode ended", stacklevel=2)
+            self.warned = True
+            reward = self.no_reward()
+        else:
+            reward, self.terminated, self.truncated = self.play(action)
+            self.steps += 1
+            self.truncated = self.truncated or self.steps == self.max_episode_steps
+        return self.observation(), reward, self.terminated, self.truncated, self.info()

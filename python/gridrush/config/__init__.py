@@ -1,1 +1,0 @@
-"""Options, spaces and file loading: what the core's games share with the reference."""

@@ -1,0 +1,16 @@
+"""PressurePlate: each agent holds a door open, so that the last can reach the treasure."""
+
+from typing import TYPE_CHECKING
+
+from gridrush.base.extras import on_first_use
+
+if TYPE_CHECKING:
+    from gridrush.pressureplate.envs import (
+        PressurePlateEnv,
+        PressurePlateVectorEnv,
+        env,
+        parallel_env,
+    )
+
+__all__ = ["PressurePlateEnv", "PressurePlateVectorEnv", "env", "parallel_env"]
+__getattr__ = on_first_use(globals(), "envs")

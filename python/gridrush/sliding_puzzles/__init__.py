@@ -1,0 +1,11 @@
+"""Sliding Puzzles: numbered or picture tiles, slid into reading order."""
+
+from typing import TYPE_CHECKING
+
+from gridrush.base.extras import on_first_use
+
+if TYPE_CHECKING:
+    from gridrush.sliding_puzzles.envs import SlidingEnv, SlidingVectorEnv, make
+
+__all__ = ["SlidingEnv", "SlidingVectorEnv", "make"]
+__getattr__ = on_first_use(globals(), "envs")

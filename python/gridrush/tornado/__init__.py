@@ -1,0 +1,11 @@
+"""Tornado Cliff Walking: cliff walking with a wandering tornado."""
+
+from typing import TYPE_CHECKING
+
+from gridrush.base.extras import on_first_use
+
+if TYPE_CHECKING:
+    from gridrush.tornado.envs import TornadoEnv, TornadoVectorEnv
+
+__all__ = ["TornadoEnv", "TornadoVectorEnv"]
+__getattr__ = on_first_use(globals(), "envs")
