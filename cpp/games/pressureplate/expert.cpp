@@ -1,62 +1,18 @@
 #include "games/pressureplate/expert.hpp"
 
 #include <algorithm>
-#include <bitset>
+#include <bit>
 #include <numeric>
-#include <optional>
 #include <utility>
+
+#include "games/pressureplate/search.hpp"
 
 namespace gridrush::pressureplate {
 namespace {
 
-using Cells = std::bitset<kMaxCells>;
-using Route = std::vector<Cell>;  // From where the walker stands to where it wants to be.
-
 // The price of a cell that ought to be blocked: more than any walk that avoids such cells.
 constexpr uint32_t kDetour = 1 << 15;
 static_assert(kDetour > kMaxCells);
-
-// A breadth-first search that remembers its paths.
-class Search {
- public:
-  explicit Search(Cell origin) : visits_{{origin, 0}} { seen_.set(origin); }
-
-  // Goes on until `is_wanted` accepts a cell, and returns whether it did.
-  template <class Passable, class Wanted>
-  bool find(const Level& level, Passable is_passable, Wanted is_wanted) {
-    for (; head_ < visits_.size(); ++head_) {
-      const Cell cell = visits_[head_].first;
-      if (is_wanted(cell)) return true;
-      for (const Action direction : kDirections) {
-        const Cell next = level.next(cell, direction);
-        if (seen_[next] || !is_passable(next)) continue;
-        seen_.set(next);
-        visits_.emplace_back(next, head_);
-      }
-    }
-    return false;
-  }
-
-  // The way to the cell that `is_wanted` was last asked about.
-  Route route() const {
-    Route cells;
-    for (size_t at = head_; at != 0; at = visits_[at].second) cells.push_back(visits_[at].first);
-    cells.push_back(visits_[0].first);
-    std::ranges::reverse(cells);
-    return cells;
-  }
-
- private:
-  Cells seen_;
-  std::vector<std::pair<Cell, size_t>> visits_;  // A cell, and the visit that it was reached from.
-  size_t head_ = 0;
-};
-
-Cells cells_of(std::span<const Cell> route) {
-  Cells cells;
-  for (const Cell cell : route) cells.set(cell);
-  return cells;
-}
 
 }  // namespace
 
@@ -65,33 +21,43 @@ class Expert::Plan {
  public:
   Plan(const Expert& expert, const State& state, std::span<Action> actions)
       : expert_(expert), level_(expert.level_), state_(state), actions_(actions) {
-    std::ranges::fill(actions, kStay);
-    taken_ = cells_of({state.cells.data(), actions.size()});
+    std::fill_n(marks_.begin(), level_.cells(), 0);
+    for (size_t agent = 0; agent < actions.size(); ++agent) {
+      actions[agent] = kStay;
+      marks_[state.cells[agent]] = kTaken;
+    }
   }
 
   void make() {
-    if (rescue()) return;
+    if (expert_.has_traps_ && rescue()) return;
+    Route route(level_);
     for (const size_t agent : expert_.ranking_) {
       const Cell cell = state_.cells[agent];
       if (cell == level_.target(agent)) {
-        settled_.set(cell);
+        marks_[cell] |= kSettled;
         held_ |= door_of(agent) & state_.open;
-      } else if (const std::optional<Route> route = open_route(agent, cell)) {
-        return lead(agent, *route);
+      } else if (open_route(agent, cell, route)) {
+        return lead(agent, route);
       }
     }
     follow();
   }
 
  private:
+  enum Mark : uint8_t {
+    kTaken = 1,    // By an agent other than the leader.
+    kClaimed = 2,  // By a move of this step, or as the leader's route.
+    kSettled = 4,  // By one who ranks before the leader and has arrived.
+  };
+
   // An agent whom another's plate could shut in gets out first, even if that one must step off.
   bool rescue() {
     for (const size_t agent : expert_.ranking_) {
       const Cell cell = state_.cells[agent];
-      if (!expert_.is_pocket_[cell] || expert_.costs_[agent][cell] < kDetour) continue;
+      if (!expert_.advice(agent, cell).is_trapped) continue;
       const auto is_out = [&](Cell next) { return !expert_.is_pocket_[next]; };
-      if (const std::optional<Route> route = search_route(cell, is_out)) {
-        lead(agent, *route);
+      if (Route route(level_); search_route(cell, is_out, route)) {
+        lead(agent, route);
         return true;
       }
     }
@@ -99,38 +65,37 @@ class Expert::Plan {
   }
 
   // The planned route if it is open, or else the shortest that is.
-  std::optional<Route> open_route(size_t agent, Cell from) const {
+  bool open_route(size_t agent, Cell from, Route& route) const {
     const Cell target = level_.target(agent);
-    Route route;
-    route.reserve(expert_.costs_[agent][from] % kDetour + 1);
-    for (route.push_back(from); route.back() != target;) {
-      const Action move = expert_.moves_[agent][route.back()];
-      route.push_back(level_.next(route.back(), move));
-      if (move == kStay || !is_open(route.back())) {
-        return search_route(from, [&](Cell cell) { return cell == target; });
-      }
+    route.clear();
+    route.push_back(from);
+    for (Cell cell = from; cell != target;) {
+      cell = expert_.advice(agent, cell).onward;
+      if (!is_open(cell)) return search_route(from, [&](Cell end) { return end == target; }, route);
+      route.push_back(cell);
     }
-    return route;
+    return true;
   }
 
   template <class Wanted>
-  std::optional<Route> search_route(Cell from, Wanted is_wanted) const {
-    Search search(from);
-    if (!search.find(level_, [&](Cell cell) { return is_open(cell); }, is_wanted)) return {};
-    return search.route();
+  bool search_route(Cell from, Wanted is_wanted, Route& route) const {
+    Search search(level_, from);
+    if (!search.find([&](Cell cell) { return is_open(cell); }, is_wanted)) return false;
+    search.trace(route);
+    return true;
   }
 
-  void lead(size_t leader, const Route& route) {
-    taken_.reset(route[0]);
+  void lead(size_t leader, std::span<const Cell> route) {
+    marks_[route[0]] &= ~kTaken;
     if (blockers(route) == 0) {
-      move(route[0], route[1]);
-      for (const Cell cell : std::span(route).subspan(1)) claimed_.set(cell);
+      actions_[leader] = Level::direction(route[0], route[1]);
+      for (const Cell cell : route.subspan(1)) marks_[cell] |= kClaimed;
       follow();
     } else if (can_clear(route)) {
       advance(route);
     } else if (!has_space_behind(route) || !back_off(leader)) {
       // In a packed room the route can only be cleared a cell at a time.
-      advance(std::span(route).first(2));
+      advance(route.first(2));
     }
   }
 
@@ -139,14 +104,13 @@ class Expert::Plan {
     for (const size_t agent : expert_.ranking_) {
       if (actions_[agent] != kStay) continue;
       const Cell from = state_.cells[agent];
-      const std::vector<uint32_t>& costs = expert_.costs_[agent];
-      for (const Action direction : kDirections) {
+      for (unsigned ways = expert_.advice(agent, from).nearer; ways != 0; ways &= ways - 1) {
+        const auto direction = static_cast<Action>(std::countr_zero(ways));
         const Cell to = level_.next(from, direction);
-        if (costs[to] >= costs[from] || !is_free(to) || !level_.is_passable(to, state_.open)) {
-          continue;
-        }
-        move(from, to);
-        taken_.reset(from);
+        if (!is_free(to) || !level_.is_passable(to, state_.open)) continue;
+        actions_[agent] = direction;
+        marks_[to] |= kClaimed;
+        marks_[from] &= ~kTaken;
         break;
       }
     }
@@ -154,9 +118,9 @@ class Expert::Plan {
 
   // The leader steps forward unless that would shut in someone who still has to leave its route.
   void advance(std::span<const Cell> route) {
-    const Cells on_route = cells_of(route);
+    const CellSet on_route(level_, route);
     for (const Cell cell : route.subspan(1)) {
-      if (taken_[cell]) step_aside(cell, route[0], on_route);
+      if (is(kTaken, cell)) step_aside(cell, route[0], on_route);
     }
     if (is_free(route[1]) && can_clear(route.subspan(1))) move(route[0], route[1]);
   }
@@ -164,32 +128,35 @@ class Expert::Plan {
   // The leader has someone ahead in a dead end. It makes for the nearest cell from which it can let
   // them out, which is always next to a fork.
   bool back_off(size_t leader) {
-    Search search(state_.cells[leader]);
+    Search search(level_, state_.cells[leader]);
+    Route route(level_);
     const auto lets_them_out = [&](Cell cell) {
       const auto leads_to_fork = [&](Action way) { return is_fork(level_.next(cell, way)); };
       if (cell == state_.cells[leader] || std::ranges::none_of(kDirections, leads_to_fork))
         return false;
-      const std::optional<Route> onward = open_route(leader, cell);
-      return onward && can_clear(*onward) && can_clear(search.route());
+      if (!open_route(leader, cell, route) || !can_clear(route)) return false;
+      search.trace(route);
+      return can_clear(route);
     };
     const auto is_passable = [&](Cell cell) { return is_usable(cell); };
-    if (!search.find(level_, is_passable, lets_them_out)) return false;
-    advance(search.route());
+    if (!search.find(is_passable, lets_them_out)) return false;
+    advance(route);
     return true;
   }
 
   // Shifts the agents between a blocker and the nearest refuge towards that refuge.
-  void step_aside(Cell blocker, Cell leader, const Cells& on_route) {
-    Search search(blocker);
+  void step_aside(Cell blocker, Cell leader, const CellSet& on_route) {
+    Search search(level_, blocker);
     const auto is_passable = [&](Cell cell) { return cell != leader && is_usable(cell); };
-    if (!search.find(level_, is_passable, [&](Cell cell) { return is_refuge(cell, on_route); })) {
+    if (!search.find(is_passable, [&](Cell cell) { return is_refuge(cell, on_route); })) {
       return;
     }
-    const Route way = search.route();
+    Route way(level_);
+    search.trace(way);
     bool vacated = false;
     for (size_t at = way.size() - 1; at > 0; --at) {
-      const bool has_room = !claimed_[way[at]] && (vacated || !taken_[way[at]]);
-      vacated = has_room && taken_[way[at - 1]] && move(way[at - 1], way[at]);
+      const bool has_room = !is(kClaimed, way[at]) && (vacated || !is(kTaken, way[at]));
+      vacated = has_room && is(kTaken, way[at - 1]) && move(way[at - 1], way[at]);
     }
   }
 
@@ -197,31 +164,34 @@ class Expert::Plan {
   bool can_clear(std::span<const Cell> route) const {
     size_t missing = blockers(route);
     if (missing == 0) return true;
-    const Cells on_route = cells_of(route);
-    return Search(route[1]).find(
-        level_, [&](Cell cell) { return cell != route[0] && is_usable(cell); },
-        [&](Cell cell) { return is_refuge(cell, on_route) && --missing == 0; });
+    const CellSet on_route(level_, route);
+    return Search(level_, route[1])
+        .find([&](Cell cell) { return cell != route[0] && is_usable(cell); },
+              [&](Cell cell) { return is_refuge(cell, on_route) && --missing == 0; });
   }
 
   // Whether the leader separates some cells from those ahead of it.
-  bool has_space_behind(const Route& route) const {
+  bool has_space_behind(std::span<const Cell> route) const {
     const auto is_passable = [&](Cell cell) { return cell != route[0] && is_usable(cell); };
     return std::ranges::any_of(kDirections, [&](Action direction) {
       const Cell side = level_.next(route[0], direction);
       return is_usable(side) &&
-             !Search(route[1]).find(level_, is_passable, [&](Cell cell) { return cell == side; });
+             !Search(level_, route[1]).find(is_passable, [&](Cell cell) { return cell == side; });
     });
   }
 
   size_t blockers(std::span<const Cell> route) const {
-    return std::ranges::count_if(route.subspan(1), [&](Cell cell) { return taken_[cell]; });
+    return std::ranges::count_if(route.subspan(1), [&](Cell cell) { return is(kTaken, cell); });
   }
-  bool is_free(Cell cell) const { return !taken_[cell] && !claimed_[cell]; }
-  bool is_open(Cell cell) const { return !settled_[cell] && level_.is_passable(cell, state_.open); }
+  bool is(int marks, Cell cell) const { return (marks_[cell] & marks) != 0; }
+  bool is_free(Cell cell) const { return !is(kTaken | kClaimed, cell); }
+  bool is_open(Cell cell) const {
+    return !is(kSettled, cell) && level_.is_passable(cell, state_.open);
+  }
   // Open, and sure to stay so.
-  bool is_usable(Cell cell) const { return !settled_[cell] && level_.is_passable(cell, held_); }
-  bool is_refuge(Cell cell, const Cells& on_route) const {
-    return !on_route[cell] && !taken_[cell] && !expert_.is_pocket_[cell];
+  bool is_usable(Cell cell) const { return !is(kSettled, cell) && level_.is_passable(cell, held_); }
+  bool is_refuge(Cell cell, const CellSet& on_route) const {
+    return !on_route[cell] && !is(kTaken, cell) && !expert_.is_pocket_[cell];
   }
   bool is_fork(Cell cell) const {
     const auto is_exit = [&](Action direction) { return is_usable(level_.next(cell, direction)); };
@@ -232,9 +202,8 @@ class Expert::Plan {
   bool move(Cell from, Cell to) {
     Action& action = actions_[std::ranges::find(state_.cells, from) - state_.cells.begin()];
     if (action != kStay) return false;
-    action =
-        *std::ranges::find(kDirections, to, [&](Action way) { return level_.next(from, way); });
-    claimed_.set(to);
+    action = Level::direction(from, to);
+    marks_[to] |= kClaimed;
     return true;
   }
 
@@ -242,24 +211,13 @@ class Expert::Plan {
   const Level& level_;
   const State& state_;
   std::span<Action> actions_;
-  Cells taken_;     // By an agent other than the leader.
-  Cells claimed_;   // By a move of this step, or as the leader's route.
-  Cells settled_;   // By those who rank before the leader and have arrived.
-  Doors held_ = 0;  // The doors that they hold open.
+  Doors held_ = 0;  // The doors that the settled hold open.
+  std::array<uint8_t, kMaxCells> marks_;
 };
 
-Expert::Expert(const Level& level) : level_(level), costs_(level.agents()), moves_(level.agents()) {
-  rank_agents();
+Expert::Expert(const Level& level) : level_(level), advice_(level.agents() * level.cells()) {
   mark_pockets();
-  for (size_t agent = 0; agent < level.agents(); ++agent) {
-    const std::vector<uint32_t>& costs = costs_[agent];
-    moves_[agent].assign(level.cells(), kStay);
-    for (Cell cell = 0; cell < level.cells(); ++cell) {
-      if (costs[cell] == kUnreached || costs[cell] == 0) continue;
-      moves_[agent][cell] = std::ranges::min(
-          kDirections, {}, [&](Action direction) { return costs[level.next(cell, direction)]; });
-    }
-  }
+  rank_agents();
 }
 
 // Each agent plans for the time when those before it hold their plates and no other door is open.
@@ -267,7 +225,7 @@ Expert::Expert(const Level& level) : level_(level), costs_(level.agents()), move
 void Expert::rank_agents() {
   ranking_.resize(level_.agents());
   std::iota(ranking_.begin(), ranking_.end(), 0);
-  Cells settled;
+  CellSet settled(level_);
   Doors held = 0;
   const auto price = [&](Cell /*from*/, Cell to) {
     return level_.is_passable(to, held) && !settled[to] ? 1 : kDetour + 1;
@@ -280,15 +238,28 @@ void Expert::rank_agents() {
     };
     std::iter_swap(next, std::ranges::min_element(next, ranking_.end() - 1, {}, lateness));
     const Cell target = level_.target(*next);
-    costs_[*next] = level_.costs_from({&target, 1}, price);
-    settled.set(target);
+    advise(*next, level_.costs_from({&target, 1}, price));
+    settled.insert(target);
     held |= door_of(*next);
   }
 }
 
+// `costs` are those of the way from each cell to the agent's target.
+void Expert::advise(size_t agent, const std::vector<uint32_t>& costs) {
+  for (Cell cell = 0; cell < level_.cells(); ++cell) {
+    Advice& advice = advice_[agent * level_.cells() + cell];
+    if (costs[cell] == kUnreached) continue;
+    advice.is_trapped = is_pocket_[cell] && costs[cell] >= kDetour;
+    has_traps_ |= advice.is_trapped;
+    const auto cost_of = [&](Action direction) { return costs[level_.next(cell, direction)]; };
+    advice.onward = level_.next(cell, std::ranges::min(kDirections, {}, cost_of));
+    for (const Action way : kDirections) advice.nearer |= (cost_of(way) < costs[cell]) << way;
+  }
+}
+
 void Expert::mark_pockets() {
-  Cells plates;
-  for (size_t agent = 0; agent + 1 < level_.agents(); ++agent) plates.set(level_.target(agent));
+  CellSet plates(level_);
+  for (size_t agent = 0; agent + 1 < level_.agents(); ++agent) plates.insert(level_.target(agent));
   std::vector<Cell> ends = level_.starts();
   ends.push_back(level_.goal());
   const auto price = [&](Cell from, Cell /*to*/) { return plates[from] ? kUnreached : 0; };

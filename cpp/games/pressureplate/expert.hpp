@@ -21,15 +21,23 @@ class Expert {
  private:
   class Plan;
 
+  // For one agent on one cell.
+  struct Advice {
+    Cell onward = 0;          // The next cell on its best way to the target.
+    uint8_t nearer = 0;       // A bit for each direction that takes it nearer.
+    bool is_trapped = false;  // In a pocket, with a closed door or a held plate on that way.
+  };
+
+  Advice advice(size_t agent, Cell cell) const { return advice_[agent * level_.cells() + cell]; }
   void rank_agents();
+  void advise(size_t agent, const std::vector<uint32_t>& costs);
   void mark_pockets();
 
   const Level& level_;
   std::vector<size_t> ranking_;
-  // For each agent and cell, the cost of the way to its target and the first move on that way.
-  std::vector<std::vector<uint32_t>> costs_;
-  std::vector<std::vector<Action>> moves_;
+  std::vector<Advice> advice_;
   std::vector<bool> is_pocket_;  // Whether an agent on a plate could shut the cell in.
+  bool has_traps_ = false;
 };
 
 }  // namespace gridrush::pressureplate

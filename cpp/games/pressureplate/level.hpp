@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <span>
@@ -61,6 +62,10 @@ class Level {
   }
   Tile operator[](Cell cell) const { return tiles_[cell]; }
   Cell next(Cell cell, Action action) const { return static_cast<Cell>(cell + strides_[action]); }
+  // The move between two neighbours.
+  static Action direction(Cell from, Cell to) {
+    return static_cast<Action>(2 * (std::abs(to - from) == 1) + (to > from));
+  }
   bool is_passable(Cell cell, Doors open) const { return (tiles_[cell].barrier & ~open) == 0; }
 
   // The least total `price` of a walk from any source to each cell, through doors but not walls.
