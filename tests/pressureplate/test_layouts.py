@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gridrush
-from gridrush.pressureplate.layouts import DOORS, Layout, flood
+from gridrush.pressureplate.layouts import DOORS, Layout, around
 from harness import assert_same
 from pressureplate.cases import BRANCHING, DICTIONARY, ID, TINY, dictionary, rooms_layout
 
@@ -97,13 +97,11 @@ def test_the_expert_gives_way(layout):
 
 def has_no_plate_in_the_way(level):
     for agent, target in enumerate([*level.plates, level.goal]):
-
-        def passable(cell, doors=DOORS[:agent]):
-            return (level.is_floor(cell) and cell not in level.plates) or level.letter(
-                cell
-            ) in doors
-
-        if not flood([target], passable).issuperset(level.starts):
+        passable = ".@$" + DOORS[:agent]
+        found = [target]
+        for cell in found:
+            found += [c for c in around(cell) if level.letter(c) in passable and c not in found]
+        if not set(found).issuperset(level.starts):
             return False
     return True
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         env,
         parallel_env,
     )
+    from gridrush.pressureplate.generator import generate
 
-__all__ = ["PressurePlateEnv", "PressurePlateVectorEnv", "env", "parallel_env"]
-__getattr__ = on_first_use(globals(), "envs")
+__all__ = ["PressurePlateEnv", "PressurePlateVectorEnv", "env", "generate", "parallel_env"]
+__getattr__ = on_first_use(globals(), "generator", "envs")

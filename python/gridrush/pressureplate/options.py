@@ -81,7 +81,7 @@ class PressurePlateConfig(Config):
         for agent, item in enumerate(items):
             name = f"agents[{agent}]"
             cell = integers(name, item, (0, self.width - 1), (0, self.height - 1))
-            if cell not in self.level.in_play:
+            if not self.level.is_in_play((cell[0], cell[1])):
                 refuse(name, item, "a cell that is neither a wall nor walled off")
             if cell == self.level.goal or cell in cells:
                 refuse(name, item, "a cell that holds neither the goal nor another agent")
