@@ -35,8 +35,12 @@ def test_shapes(agents):
         ]
         assert len(later) == agents - 1
         assert sum(len(doors) == 1 for doors in later) >= 2  # Dead ends.
-    mixed = [doors_by_room(layout) == line[::-1] for layout in generate(40, agents, 0)]
-    assert 10 < sum(mixed) < 30
+
+
+def test_half_of_the_mixed_maps_are_lines():
+    line = doors_by_room(generate(1, 8, 0, shape="line")[0])
+    lines = sum(doors_by_room(layout) == line for layout in generate(100, 8, 0))
+    assert lines == pytest.approx(50, abs=20)  # Four standard deviations.
 
 
 def test_maps_are_distinct_even_where_there_are_fewest():
