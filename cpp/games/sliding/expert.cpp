@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <numeric>
 
 #include "engine/thread_pool.hpp"
 
@@ -24,6 +25,22 @@ std::vector<int> rectangle(const Frame& frame, int top, int left, int height, in
 
 }  // namespace
 
+// Numbers the placements of distinct pieces in the region from zero up.
+template <class Count>
+std::optional<size_t> Expert::Stage::rank(const Places& places, Count pieces) const {
+  size_t index = 0;
+  for (size_t piece = 0; piece < pieces; ++piece) {
+    const int slot = slots_[places[piece]];
+    if (slot < 0) return std::nullopt;
+    int taken_before = 0;
+    for (size_t earlier = 0; earlier < piece; ++earlier) {
+      taken_before += places[earlier] < places[piece];
+    }
+    index = index * (size_ - piece) + static_cast<size_t>(slot - taken_before);
+  }
+  return index;
+}
+
 // A breadth-first search outwards from the goals, which stores the way back.
 Expert::Stage::Stage(const Frame& frame, const Cells& region, const Cells& homes,
                      const std::vector<Places>& goals)
@@ -37,7 +54,7 @@ Expert::Stage::Stage(const Frame& frame, const Cells& region, const Cells& homes
 
   std::vector<Places> queue;
   const auto reach = [&](const Places& places, uint8_t way_back) {
-    const std::optional<size_t> index = rank(places);
+    const std::optional<size_t> index = rank(places, pieces_.size());
     if (!index || moves_[*index] != kUnreached) return;
     moves_[*index] = way_back;
     queue.push_back(places);
@@ -57,30 +74,40 @@ Expert::Stage::Stage(const Frame& frame, const Cells& region, const Cells& homes
   }
 }
 
-// Numbers the placements of distinct pieces in the region from zero up.
-std::optional<size_t> Expert::Stage::rank(const Places& places) const {
-  size_t index = 0;
-  for (size_t piece = 0; piece < pieces_.size(); ++piece) {
-    const int slot = slots_[places[piece]];
-    if (slot < 0) return std::nullopt;
-    int taken_before = 0;
-    for (size_t earlier = 0; earlier < piece; ++earlier) {
-      taken_before += places[earlier] < places[piece];
-    }
-    index = index * (size_ - piece) + static_cast<size_t>(slot - taken_before);
-  }
-  return index;
-}
-
 std::optional<Slide> Expert::Stage::move(const uint8_t* cell_of_tile) const {
-  Places places{};
-  std::ranges::transform(pieces_, places.begin(), [&](uint8_t tile) { return cell_of_tile[tile]; });
-  const std::optional<size_t> index = rank(places);
+  const std::optional<size_t> index =
+      with_constant<2, 3, kMaxPieces>(pieces_.size(), [&](auto pieces) {
+        Places places{};
+        for (size_t piece = 0; piece < pieces; ++piece)
+          places[piece] = cell_of_tile[pieces_[piece]];
+        return rank(places, pieces);
+      });
   if (!index || moves_[*index] >= kSlides) return std::nullopt;
   return static_cast<Slide>(moves_[*index]);
 }
 
 Expert::Expert(const Frame& frame) : frame_(frame), ordinary_{frame.width, frame.height, false} {
+  add_stages();
+  for (int home = 0; home < frame.cells(); ++home) {
+    const auto has_work = [=](const Stage& stage) { return stage.highest_tile() > home; };
+    stages_done_.push_back(
+        static_cast<size_t>(std::ranges::find_if(stages_, has_work) - stages_.begin()));
+  }
+  if (stages_done_.size() <= kMaxPieces) plan_every_board();
+}
+
+void Expert::plan_every_board() {
+  std::vector<uint8_t> tiles(static_cast<size_t>(frame_.cells()));
+  std::iota(tiles.begin(), tiles.end(), kBlank);
+  size_t board = 0;
+  do {
+    if (board % 4 == 0) planned_.push_back(0);
+    planned_.back() |= static_cast<uint8_t>(plan(tiles) << (board++ % 4 * 2));
+  } while (std::ranges::next_permutation(tiles).found);
+}
+
+void Expert::add_stages() {
+  const Frame& frame = frame_;
   const int width = frame.width;
   const int height = frame.height;
   Cells region = rectangle(frame, 0, 0, height, width);
@@ -146,7 +173,7 @@ bool Expert::is_solvable(std::span<const uint8_t> tiles, int blank) const {
   return frame_.is_solvable(odd, blank);
 }
 
-Slide Expert::move(std::span<const uint8_t> tiles) const {
+Slide Expert::plan(std::span<const uint8_t> tiles) const {
   std::array<uint8_t, kMaxCells> cell_of_tile;
   for (size_t cell = 0; cell < tiles.size(); ++cell) {
     cell_of_tile[tiles[cell]] = static_cast<uint8_t>(cell);
@@ -160,7 +187,9 @@ Slide Expert::move(std::span<const uint8_t> tiles) const {
     const Slide along = frame_.height == 1 ? kLeft : kUp;
     if (frame_.is_line() && frame_.blank_after(blank, along) >= 0) return along;
   }
-  for (const Stage& stage : stages_) {
+  size_t home = 0;
+  while (home + 1 < tiles.size() && tiles[home] == home + 1) ++home;
+  for (const Stage& stage : std::span(stages_).subspan(stages_done_[home])) {
     if (const std::optional<Slide> slide = stage.move(cell_of_tile.data())) return *slide;
   }
   return frame_.height == 1 ? kRight : kDown;
