@@ -91,13 +91,17 @@ def test_a_damaged_compressed_archive_is_refused(tmp_path, compress, at):
 class Hub(http.server.BaseHTTPRequestHandler):
     def do_HEAD(self):
         shard = self.path.removeprefix(f"/datasets/{imagenet.DATASET}/resolve/{imagenet.REVISION}/")
-        status = {"Bearer accepted": 200, "Bearer new": 403}.get(self.headers["Authorization"], 401)
+        token = self.headers["Authorization"].removeprefix("Bearer ")
+        status = {"accepted": 200, "new": 403, "narrow": 403}.get(token, 401)
+        if token == "revoked":  # Between the first request and the download.
+            status = 403 if self.server.asked else 200
+        self.server.asked = True
         number = imagenet.SHARDS.index(shard) if shard in imagenet.SHARDS else 99
         status = 404 if status == 200 and number >= self.server.available else status
         file = io.BytesIO()
         pq.write_table(pa.table({"image": [{"bytes": jpeg(), "path": f"{number:02}.JPEG"}]}), file)
         self.send_response(status)
-        if status in (401, 403):
+        if token in ("wrong", "new"):
             self.send_header("X-Error-Code", "GatedRepo")
         self.send_header("X-Repo-Commit", imagenet.REVISION)
         self.send_header("ETag", hashlib.sha256(file.getvalue()).hexdigest())
@@ -105,7 +109,8 @@ class Hub(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         if self.command == "GET":
             self.server.served += [number] * (status == 200)
-            self.wfile.write(file.getvalue())
+            content = file.getvalue()
+            self.wfile.write(content.replace(b"JFIF", b"XXXX") if self.server.damages else content)
 
     do_GET = do_HEAD  # noqa: N815
 
@@ -117,12 +122,13 @@ class Hub(http.server.BaseHTTPRequestHandler):
 def hub():
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.available, server.served = 14, []
+        server.asked = server.damages = False
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
 
 
-def set_up(hub, home, token):
+def set_up(hub, home, token, **more):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "HUGGING"))} | {
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "HF_HOME": str(home),
@@ -131,12 +137,20 @@ def set_up(hub, home, token):
         "no_proxy": "127.0.0.1",
     }
     command = [sys.executable, "-m", "gridrush", "setup", "imagenet"]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    return subprocess.run(
+        command, env=environment | more, capture_output=True, text=True, timeout=120
+    )
 
 
 @pytest.mark.parametrize(
     ("token", "cause"),
-    [("", "needs a Hugging Face token"), ("wrong", "refused the token"), ("new", "not accepted")],
+    [
+        ("", "needs a Hugging Face token"),
+        ("wrong", "refused the token"),
+        ("new", "not accepted"),
+        ("narrow", "permission to read gated repositories"),
+        ("revoked", "permission to read gated repositories"),
+    ],
 )
 def test_missing_access_is_explained_in_a_line(hub, tmp_path, token, cause):
     done = set_up(hub, tmp_path, token)
@@ -153,3 +167,18 @@ def test_a_broken_download_resumes(hub, tmp_path, pictures):
     assert hub.served == list(range(14))
     assert installed() == [f"{number:02}.JPEG" for number in range(14)]
     assert [path.name for path in pictures.iterdir()] == ["imagenet-1k"]
+
+
+def test_being_offline_is_explained_in_a_line(hub, tmp_path):
+    done = set_up(hub, tmp_path, "accepted", HF_HUB_OFFLINE="1")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "offline" in done.stderr
+
+
+def test_a_corrupt_shard_is_fetched_again(hub, tmp_path, pictures):
+    hub.damages = True  # Inside a picture, where Parquet sees nothing wrong.
+    assert "arrived damaged" in set_up(hub, tmp_path, "accepted").stderr
+    hub.damages = False
+    assert set_up(hub, tmp_path, "accepted").returncode == 0
+    assert hub.served == [0, 0, *range(14)]
+    assert (pictures / "imagenet-1k" / "00.JPEG").read_bytes() == jpeg()

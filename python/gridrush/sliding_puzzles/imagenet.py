@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import gzip
+import hashlib
 import lzma
 import shutil
 import tarfile
 import zlib
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from gridrush.base.extras import import_extra
 from gridrush.base.progress import progress
@@ -94,21 +96,45 @@ def _download(work: Path, pictures: Path) -> None:
 
 
 def _fetch(shard: str, work: Path) -> Path:
-    import huggingface_hub
+    """The hub's client trusts the copies that it keeps, so each is checked against its SHA-256."""
+    import huggingface_hub as hub
+
+    source: dict[str, Any] = {"repo_type": "dataset", "revision": REVISION}
+    try:
+        expected = hub.get_hf_file_metadata(hub.hf_hub_url(DATASET, shard, **source)).etag
+        for again in (False, True):
+            file = hub.hf_hub_download(
+                DATASET, shard, local_dir=work, force_download=again, **source
+            )
+            if _sha256(Path(file)) == expected:
+                return Path(file)
+    except Exception as error:  # The client's network errors have no common base.
+        fallback = f"cannot download {shard}; run the command again to resume. {error}"
+        raise OSError(_refusal(error) or fallback) from error
+    raise OSError(f"{shard} arrived damaged; run the command again to resume")
+
+
+def _sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _refusal(error: BaseException | None) -> str | None:
+    """Why the hub refused. Its client may report that as the cause of a connection error."""
     from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
 
-    try:
-        return Path(
-            huggingface_hub.hf_hub_download(
-                DATASET, shard, repo_type="dataset", revision=REVISION, local_dir=work
-            )
+    if not isinstance(error, HfHubHTTPError):
+        return _refusal(error.__cause__) if error else None
+    if error.response.status_code == 401:
+        return "Hugging Face refused the token: run `hf auth login` or set HF_TOKEN"
+    if isinstance(error, GatedRepoError):
+        return f"this Hugging Face account has not accepted ImageNet's terms at {_PAGE}"
+    if error.response.status_code == 403:
+        return (
+            "this Hugging Face token lacks the permission to read gated repositories: grant it at "
+            "https://huggingface.co/settings/tokens"
         )
-    except Exception as error:  # The client's network errors have no common base.
-        status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
-        if status == 401:
-            message = "Hugging Face refused the token: run `hf auth login` or set HF_TOKEN"
-        elif isinstance(error, GatedRepoError):
-            message = f"this Hugging Face account has not accepted ImageNet's terms at {_PAGE}"
-        else:
-            message = f"cannot download {shard}; run the command again to resume. {error}"
-        raise OSError(message) from error
+    return None
