@@ -19,3 +19,9 @@ settings.load_profile("seeded")
 
 # A run started in the background inherits an ignored Ctrl-C, which several tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_picture_cache(tmp_path_factory):
+    """No test, nor a process that it starts, touches the user's cache."""
+    os.environ["GRIDRUSH_CACHE"] = str(tmp_path_factory.mktemp("cache"))

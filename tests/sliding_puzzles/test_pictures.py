@@ -1,12 +1,11 @@
 import pickle
 import shutil
-import struct
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image
 
 import gridrush
 from gridrush import sliding_puzzles
@@ -59,53 +58,6 @@ def test_each_reset_draws_a_picture_uniformly(folder):
     assert_follows(Counter(greys.tolist()), dict.fromkeys(range(10, 20), 1))
 
 
-@pytest.mark.parametrize(
-    ("name", "picture"),
-    [
-        ("grey.png", Image.new("L", (8, 8), 128)),
-        ("grey16.png", Image.fromarray(np.full((8, 8), 128 * 257, np.uint16))),
-        ("grey16.tiff", Image.fromarray(np.full((8, 8), 128 * 257, np.uint16))),
-        ("grey16-big-endian.tif", Image.fromarray(np.full((8, 8), 128 * 257, ">u2"))),
-        ("int32.tif", Image.new("I", (8, 8), 128)),
-        ("int32-deep.tif", Image.new("I", (8, 8), 128 * 257)),
-        ("float.tif", Image.new("F", (8, 8), 128 / 255)),
-        ("cmyk.JPG", Image.new("CMYK", (8, 8), (127, 127, 127, 0))),
-        ("alpha.PNG", Image.new("RGBA", (8, 8), (128, 128, 128, 200))),
-        ("grey-alpha.png", Image.new("LA", (8, 8), (128, 200))),
-        ("palette.gif", Image.new("RGB", (8, 8), (128, 128, 128)).quantize()),
-        ("photo é 1.webp", Image.new("RGB", (8, 8), (128, 128, 128))),
-        ("plain.bmp", Image.new("RGB", (8, 8), (128, 128, 128))),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-@pytest.mark.filterwarnings("error")
-def test_every_kind_of_picture_keeps_its_brightness(tmp_path, name, picture):
-    picture.save(tmp_path / name)
-    observation = make(tmp_path).reset(options=SOLVED)[0]
-    assert np.abs(observation[:42].astype(int) - 128).max() <= 2
-
-
-@pytest.mark.parametrize("orientation", range(1, 9))
-@pytest.mark.parametrize("name", ["a.png", "a.tiff"])
-def test_a_picture_is_turned_upright(tmp_path, orientation, name):
-    stored = Image.fromarray(np.array([[10, 20], [30, 40]], np.uint8)).convert("RGB")
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = orientation
-    stored.save(tmp_path / name, exif=exif)
-    stored = Image.merge("RGB", stored.split())
-    stored.info["exif"] = exif.tobytes()
-    upright = np.array(ImageOps.exif_transpose(stored))
-    upright[1, 1] = 0
-    assert np.array_equal(make(tmp_path, image_size=2).reset(options=SOLVED)[0], upright)
-
-
-def test_a_mistyped_exif_tag_does_no_harm(tmp_path):
-    # An orientation, then a resolution that is text where it should be a fraction.
-    tags = struct.pack("<HHHIIHHI4sI", 2, 274, 3, 1, 6, 282, 2, 3, b"72", 0)
-    Image.new("L", (8, 8), 99).save(tmp_path / "a.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0" + tags)
-    assert make(tmp_path).reset(options=SOLVED)[0][0, 0, 0] == 99
-
-
 def test_a_folder_called_demo_is_never_taken_for_the_built_in_picture(folder, monkeypatch):
     monkeypatch.chdir(folder)
     (folder / "more" / "loop").unlink()
@@ -142,3 +94,10 @@ def test_a_pickle_carries_its_pool(folder):
     assert twin.images == env.images
     for _ in range(9):
         assert np.array_equal(twin.reset()[0], env.reset()[0])
+
+
+def test_pictures_that_are_left_out_for_their_format_are_counted(folder):
+    for name in ("a.jxl", "more/b.DNG"):
+        (folder / name).touch()
+    with pytest.warns(UserWarning, match=r"leaves out 2 of the pictures .* 'a\.jxl'"):
+        assert len(make(folder).images) == 10

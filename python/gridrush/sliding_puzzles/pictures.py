@@ -1,21 +1,27 @@
-"""The picture pools of Sliding Puzzles: finding the files, decoding them and cutting tiles."""
+"""The picture pools of Sliding Puzzles: which pictures a pool holds, and their tiles."""
 
 from __future__ import annotations
 
+import math
 import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import PIL
 import platformdirs
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import Image
 
 from gridrush.base.checks import refuse
 from gridrush.base.cores import available_cores
 from gridrush.base.progress import progress
 from gridrush.base.seeding import Stream, entropy, fold
+from gridrush.sliding_puzzles import cache, decoding
 from gridrush.sliding_puzzles.demo_picture import demo_picture
 
 if TYPE_CHECKING:
@@ -25,18 +31,11 @@ MAX_POOL_BYTES = 8 << 30
 BUILT_IN = ("single", "demo")
 IMAGENET = "imagenet-1k"
 SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffix in "avif bmp gif jfif jpe jpeg jpg pbm pgm png ppm tif tiff webp".split()  # noqa: SIM905
+    ".avif .bmp .gif .jfif .jpe .jpeg .jpg .pbm .pgm .png .ppm .tif .tiff .webp".split()  # noqa: SIM905
+).union(decoding.HEIF_SUFFIXES)
+_LEFT_OUT = frozenset(
+    ".arw .cr2 .cr3 .dng .exr .ico .j2k .jp2 .jxl .nef .pcx .pnm .psd .qoi .raf .svg .tga".split()  # noqa: SIM905
 )
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 
 
 class Pool(NamedTuple):
@@ -50,37 +49,69 @@ def installed_set(name: str) -> Path:
     return platformdirs.user_data_path("gridrush", appauthor=False) / "pictures" / name
 
 
-def is_picture(name: str) -> bool:
-    return not name.startswith(".") and name[name.rfind(".") :].lower() in SUFFIXES
+def is_picture(name: str, suffixes: frozenset[str] = SUFFIXES) -> bool:
+    return not name.startswith(".") and name[name.rfind(".") :].lower() in suffixes
 
 
 def load_pool(config: SlidingConfig) -> Pool:
     folder = _find_folder(config.image_folder)
     names = _choose(config, folder)
-    width, height = config.tile_size
-    shape = (len(names), config.cells - 1, height, width, 3)
-    if (size := int(np.prod(shape, dtype=float))) > MAX_POOL_BYTES:
+    shape = _tiles_shape(config)
+    if (size := len(names) * math.prod(shape)) > MAX_POOL_BYTES:
         raise ValueError(
             f"a pool of {len(names):,} pictures would take {size / 2**30:.1f} GiB; the limit is "
             f"{MAX_POOL_BYTES >> 30} GiB. Lower image_pool_size or image_size"
         )
-    tiles = np.empty(shape, np.uint8)
+    if folder is None:
+        with _decoder(config, len(names), lambda _: demo_picture()) as decode:
+            rows = decode(names)
+    else:
+        rows = _read_files(config, folder.resolve(), names)
+    tiles = rows.reshape(-1, *shape)
+    tiles.flags.writeable = False
+    return Pool(names, tiles)
 
-    def decode(index: int) -> None:
-        picture = _read(folder / names[index]) if folder else demo_picture()
-        _cut(picture.resize(config.image_size), config.w, tiles[index])
+
+def _tiles_shape(config: SlidingConfig) -> tuple[int, ...]:
+    return config.cells - 1, *config.tile_size[::-1], 3
+
+
+def _read_files(config: SlidingConfig, folder: Path, names: tuple[str, ...]) -> cache.Rows:
+    if any(name.lower().endswith(decoding.HEIF_SUFFIXES) for name in names):
+        decoding.enable_heif()
+    # A whole folder keeps its key as pictures come and go, so only the new ones are decoded.
+    choice = names if config.images or config.image_pool_size else None
+    cutting = config.w, config.h, config.image_size, decoding.VERSION, PIL.__version__
+    paths = [os.path.join(folder, name) for name in names]  # noqa: PTH118 (a `Path` each is slow)
+    with _decoder(config, len(names), decoding.read) as decode:
+        key = str(folder), choice, cutting
+        return cache.cached(key, paths, math.prod(_tiles_shape(config)), decode)
+
+
+@contextmanager
+def _decoder(
+    config: SlidingConfig, total: int, read: Callable[[str], Image.Image]
+) -> Iterator[cache.Decode]:
+    """Gives a function that reads pictures and cuts them up, on all cores."""
+    shape = _tiles_shape(config)
+
+    def fill(source: str, tiles: NDArray[np.uint8]) -> None:
+        decoding.cut(read(source).resize(config.image_size), config.w, tiles)
+
+    def decode(sources: Sequence[str]) -> cache.Rows:
+        tiles = np.empty((len(sources), *shape), np.uint8)
+        for _ in threads.map(fill, sources, tiles):
+            bar.update()
+        return tiles.reshape(len(sources), math.prod(shape))
 
     with (
         ThreadPoolExecutor(available_cores()) as threads,
-        progress(len(names), "Decoding pictures", " pictures") as bar,
+        progress(total, "Decoding pictures", " pictures") as bar,
     ):
         try:
-            for _ in threads.map(decode, range(len(names))):
-                bar.update()
+            yield decode
         finally:
             threads.shutdown(cancel_futures=True)
-    tiles.flags.writeable = False
-    return Pool(names, tiles)
 
 
 def _find_folder(name: str) -> Path | None:
@@ -104,7 +135,8 @@ def _list_pictures(folder: Path) -> list[str]:
     def fail(error: OSError) -> None:
         raise ValueError(f"cannot list {error.filename}: {error.strerror}")
 
-    names = []
+    names: list[str] = []
+    left_out: list[str] = []
     visited = set()
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         place = Path(parent).resolve()
@@ -114,7 +146,17 @@ def _list_pictures(folder: Path) -> list[str]:
         visited.add(place)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         inside = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        names += [inside + name for name in files if is_picture(name)]
+        for name in files:
+            if is_picture(name):
+                names.append(inside + name)
+            elif is_picture(name, _LEFT_OUT):
+                left_out.append(inside + name)
+    if left_out:
+        warnings.warn(
+            f"the pool leaves out {len(left_out):,} of the pictures in {str(folder)!r} for their "
+            f"format, such as {min(left_out)!r}; save them as PNG or JPEG to use them",
+            stacklevel=2,
+        )
     return sorted(names)
 
 
@@ -133,47 +175,3 @@ def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
         seed = config.seed if config.image_pool_seed is None else config.image_pool_seed
         Stream(entropy() if seed is None else fold(seed)).shuffle(names)
     return tuple(sorted(names[:size]))
-
-
-def _read(path: Path) -> Image.Image:
-    try:
-        with Image.open(path) as file:
-            file.load()
-            # Pillow's `exif_transpose` also rewrites the other tags, and fails on odd ones.
-            turn = _UPRIGHT.get(file.getexif().get(ExifTags.Base.Orientation, 1))
-            picture = _eight_bit(file) if file.mode[0] in "IF" else file
-            picture = (picture.convert("RGBA") if picture.mode == "P" else picture).convert("RGB")
-            return picture if turn is None else picture.transpose(turn)
-    except MemoryError:
-        raise
-    except Exception as error:  # Pillow's decoders raise many kinds.
-        cause = (
-            "Pillow does not know its format"
-            if isinstance(error, UnidentifiedImageError)
-            else error
-        )
-        raise ValueError(
-            f"cannot read the picture {path}: {cause}. Move it out of the folder, or choose "
-            "pictures with images=[...]"
-        ) from error
-
-
-def _eight_bit(picture: Image.Image) -> Image.Image:
-    """Pillow would clip deep greys at 255, and give a white picture."""
-    levels = np.asarray(picture, float)
-    if not np.isfinite(levels).all():
-        raise ValueError("it holds values that are not finite")
-    # 32-bit files do not say what white is, so it is the smallest usual white that fits.
-    whites = [65535] if picture.mode.startswith("I;16") else [1, 255, 65535, levels.max()]
-    white = next(white for white in whites if white >= levels.max())
-    return Image.fromarray(np.rint(levels.clip(0) / white * 255).astype(np.uint8))
-
-
-def _cut(picture: Image.Image, columns: int, tiles: NDArray[np.uint8]) -> None:
-    height, width = tiles.shape[1:3]
-    pixels = np.asarray(picture)
-    for index, tile in enumerate(tiles):
-        row, column = divmod(index, columns)
-        part = pixels[row * height : (row + 1) * height, column * width : (column + 1) * width]
-        whole = part.shape == tile.shape
-        tile[:] = part if whole else np.asarray(Image.fromarray(part).resize((width, height)))
