@@ -41,6 +41,8 @@ class Judge:
         self.sync = SyncVectorEnv([lambda: _Row(make(**options), case)] * rows, autoreset_mode=mode)
 
     def reset(self, seed=None, options=None):
+        if isinstance(seed, int):
+            seed = self.case.batch(self.sync.num_envs).row_seeds(seed)
         return self.sync.reset(seed=seed, options=copy.copy(options))
 
     def step(self, actions):

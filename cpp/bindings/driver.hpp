@@ -3,20 +3,20 @@
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
+#include <array>
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "bindings/gil.hpp"
 #include "bindings/outputs.hpp"
-#include "engine/any_batch.hpp"
+#include "engine/batch.hpp"
 
 namespace gridrush {
 
 template <class T>
-using Array = py::array_t<T, py::array::c_style>;
+using NdArray = py::array_t<T, py::array::c_style>;
 
 // What the Python faces of a single environment and of a batch have in common.
 class Driver {
@@ -26,14 +26,17 @@ class Driver {
   virtual ~Driver() = default;
 
   bool started() const { return started_; }
-  size_t row_bytes() const { return batch_->traits().row_bytes; }
   py::object observe();
-  Array<uint32_t> get_state(const std::optional<Array<int64_t>>& indices);
-  void set_state(const Array<uint32_t>& state, const std::optional<Array<int64_t>>& indices);
-  Array<int64_t> expert_actions();
+  // A part of every row, or of the records of a snapshot, as arrays with a row axis.
+  py::object read(Part part, const std::optional<NdArray<uint32_t>>& records);
+  NdArray<uint32_t> get_state(const std::optional<NdArray<int64_t>>& indices);
+  void set_state(const NdArray<uint32_t>& state, const std::optional<NdArray<int64_t>>& indices);
+  // Drops the arrays that are kept for reuse.
+  virtual void release();
 
  protected:
-  Driver(std::unique_ptr<AnyBatch> batch, const std::vector<Py_intptr_t>& leading, bool share);
+  Driver(std::shared_ptr<const AnyKernel> kernel, const BatchSettings& settings,
+         const Shape& leading, bool share, bool informs);
 
   // Held for the length of a call. Calls begin and end under the GIL, so a plain flag will do.
   class Turn {
@@ -67,52 +70,25 @@ class Driver {
   }
   [[noreturn]] static void raise_reset_needed(const char* call);
   // Resets, fills `info` and gives the observation.
-  py::object reset_rows(const ResetRequest& request, const Arrays& info);
+  py::object reset_rows(const ResetRequest& request, const Arrays* info);
+  // Builds the expert's tables, without the GIL.
+  void prepare_expert();
 
-  std::unique_ptr<AnyBatch> batch_;
+  Batch batch_;
   Outputs observation_;
   Outputs info_;
 
  private:
-  std::vector<int64_t> chosen_rows(const std::optional<Array<int64_t>>& indices) const;
+  std::vector<int64_t> chosen_rows(const std::optional<NdArray<int64_t>>& indices) const;
 
+  std::array<std::optional<Outputs>, 5> readings_;  // By part, for the last number of rows.
   bool started_ = false;
   bool busy_ = false;
   bool expert_ready_ = false;
 };
 
-// `driver.step` as a plain CPython function of one argument. It skips pybind11's overload
-// resolution, which takes longer than stepping a small batch.
-template <class Stepper>
-py::object fast_step(const py::object& driver) {
-  constexpr auto call = [](PyObject* capsule, PyObject* const* arguments, Py_ssize_t positional,
-                           PyObject* keywords) -> PyObject* {
-    try {
-      const Py_ssize_t named = keywords == nullptr ? 0 : PyTuple_GET_SIZE(keywords);
-      if (positional + named != 1 ||
-          (named == 1 && PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, 0),
-                                                          Stepper::kArgument) != 0)) {
-        throw py::type_error(std::string("step() takes one argument: ") + Stepper::kArgument);
-      }
-      auto* stepper = static_cast<Stepper*>(PyCapsule_GetPointer(capsule, nullptr));
-      return stepper->step(arguments[0]).release().ptr();
-    } catch (const std::exception&) {
-      // Rethrown inside a pybind11 function, which turns it into the Python error.
-      const py::cpp_function rethrow(
-          [error = std::current_exception()] { std::rethrow_exception(error); });
-      return PyObject_CallNoArgs(rethrow.ptr());
-    }
-  };
-  static PyMethodDef method = {"step",
-                               reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(+call)),
-                               METH_FASTCALL | METH_KEYWORDS, "Take one step."};
-  const py::object capsule =
-      checked(PyCapsule_New(driver.cast<Stepper*>(), nullptr, [](PyObject* dying) {
-        Py_XDECREF(static_cast<PyObject*>(PyCapsule_GetContext(dying)));
-      }));
-  PyCapsule_SetContext(capsule.ptr(), driver.inc_ref().ptr());
-  return checked(PyCFunction_New(&method, capsule.ptr()));
-}
+// Refuses a call that would return more than the limit, with the advice.
+void limit_output(double bytes, const std::string& call, const char* advice);
 
 template <class... Items>
 py::object tuple_of(const Items&... items) {

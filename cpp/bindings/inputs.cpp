@@ -102,6 +102,46 @@ void ActionArray::require_shape(std::initializer_list<size_t> leading, size_t ag
                         shape_text(actual));
 }
 
+void* Loans::borrow(py::handle given, const Recycler& like, const std::string& name) {
+  using Numpy = py::detail::npy_api;
+  const bool is_array = Numpy::get().PyArray_Check_(given.ptr());
+  if (!is_array && !py::hasattr(given, "__dlpack__")) {
+    throw py::type_error(name + " must be a NumPy array or a CPU tensor, not " + brief(given));
+  }
+  // A tensor's `__array__` shares its memory, and raises where it cannot.
+  auto array = is_array ? py::reinterpret_borrow<py::array>(given)
+                        : py::array(py::module_::import("numpy").attr("asarray")(given));
+  const std::span shape(array.shape(), static_cast<size_t>(array.ndim()));
+  if (!array.dtype().is(like.dtype()) && !array.dtype().equal(like.dtype())) {
+    throw py::type_error(name + " must have the dtype " +
+                         py::str(like.dtype()).cast<std::string>() + ", not " +
+                         py::str(array.dtype()).cast<std::string>());
+  }
+  if (!std::ranges::equal(shape, like.shape())) {
+    throw py::value_error(name + " must have the shape " + shape_text<Py_intptr_t>(like.shape()) +
+                          ", not " + shape_text(shape));
+  }
+  if (!array.writeable()) throw py::value_error(name + " is read-only");
+  constexpr int kFlags = Numpy::NPY_ARRAY_C_CONTIGUOUS_ | Numpy::NPY_ARRAY_ALIGNED_;
+  if ((array.flags() & kFlags) != kFlags) {
+    throw py::value_error(name + " must be contiguous in C order, and aligned");
+  }
+  void* const memory = array.mutable_data();
+  keep_apart(memory, static_cast<size_t>(array.nbytes()), name);
+  owners_.push_back(std::move(array));
+  return memory;
+}
+
+void Loans::keep_apart(const void* memory, size_t bytes, const std::string& name) {
+  const auto begin = reinterpret_cast<uintptr_t>(memory);
+  for (const Loan& loan : loans_) {
+    if (std::max(begin, loan.begin) < std::min(begin + bytes, loan.end)) {
+      throw py::value_error(name + " overlaps " + loan.name + " in memory");
+    }
+  }
+  loans_.push_back({begin, begin + bytes, name});
+}
+
 void read_single_actions(py::handle actions, std::span<int64_t> out) {
   if (out.size() == 1) {
     out[0] = read_integer(actions);

@@ -32,6 +32,9 @@ class Recycler {
   }
 
   const py::object& array() const { return arrays_[current_]; }
+  const py::dtype& dtype() const { return dtype_; }
+  const std::vector<Py_intptr_t>& shape() const { return shape_; }
+  void release() { arrays_ = {}; }
 
  private:
   // A caller may have reshaped the array in place, frozen it or kept a weak reference.

@@ -1,225 +1,107 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
-#include <type_traits>
-#include <utility>
+#include <optional>
+#include <span>
+#include <vector>
 
-#include "engine/any_batch.hpp"
-#include "engine/bytes.hpp"
-#include "engine/rows.hpp"
-#include "engine/simd.hpp"
-#include "engine/stepper.hpp"
+#include "engine/actions.hpp"
+#include "engine/any_kernel.hpp"
+#include "engine/governor.hpp"
 
 namespace gridrush {
 
-// Many episodes of one game: seeding, the time limit and autoreset, as loops over blocks of rows.
-template <Game G>
-class Batch final : public AnyBatch {
+struct BatchSettings {
+  size_t rows = 1;
+  uint32_t time_limit = 0;  // 0 for none.
+  Autoreset autoreset = Autoreset::disabled;
+  size_t threads = 1;
+  bool automatic_threads = false;  // Use `threads` only while that measures faster than one.
+  bool totals = false;
+  uint64_t fingerprint = 0;  // Of the game's options; snapshots carry it.
+};
+
+// Many episodes of one game. It owns the rows, and adds checks, threads and interruption to the
+// game's kernel. A call that throws leaves the rows as they were.
+class Batch {
  public:
-  Batch(std::shared_ptr<const G> game, const BatchSettings& settings)
-      : AnyBatch(traits_of(*game), settings),
-        game_(std::move(game)),
-        rows_(settings.rows),
-        finals_(settings.autoreset == Autoreset::same_step ? settings.rows : 0) {}
+  static constexpr size_t kMaxRows = size_t{1} << 24;
 
-  bool is_finished(size_t row) override { return rows_.block(row).get(0).clock.flags() != 0; }
-  void inform_final(const Arrays& info) override {
-    inform_from(finals_, {0, rows()}, restarted().data(), info);
+  Batch(std::shared_ptr<const AnyKernel> kernel, const BatchSettings& settings);
+
+  const AnyKernel& kernel() const { return *kernel_; }
+  const Traits& traits() const { return kernel_->traits(); }
+  const BatchSettings& settings() const { return settings_; }
+  size_t rows() const { return settings_.rows; }
+  // Estimated nanoseconds for one step, and for one reset, of all rows.
+  double step_work() const {
+    return static_cast<double>(rows()) * (traits().effort.step + writing_);
+  }
+  double reset_work() const {
+    return static_cast<double>(rows()) * (traits().effort.reset + writing_);
   }
 
-  void observe_final(size_t row, const Output& observation) override {
-    dispatch([&] { game_->observe(finals_.block(row).get(0).state, observation); });
+  // Observes every row, and informs of those that it resets. A seed also starts the row's policy
+  // stream.
+  void reset(const ResetRequest& request, const Arrays& observation, const Arrays* info);
+  // `actions` is [steps, rows, agents]. It may be null for a policy that needs none.
+  void step(const Integers* actions, size_t steps, const Sinks<float>& sinks,
+            const Policy* policy = nullptr);
+  // The step of a one-row batch, with rewards at full precision and nothing to schedule.
+  void step_single(const Integers& actions, const Sinks<double>& sinks);
+  void write(Part part, const Arrays& arrays);
+
+  bool is_finished(size_t row) { return kernel_->is_finished(memory_.rows, row); }
+  // Which rows the last step reset automatically.
+  std::span<const uint8_t> restarted() const { return restarted_; }
+  // In same-step mode, of the states in which those rows' episodes ended.
+  void observe_final(size_t row, const Arrays& observation);
+  void inform_final(const Arrays& info);
+
+  // Snapshots, with a record for each of these rows. `load` also takes
+  // one record for all, and starts their totals afresh.
+  void save(std::span<const int64_t> rows, uint32_t* records);
+  void load(std::span<const int64_t> rows, std::span<const uint32_t> records, size_t width);
+  // Writes a part of each record, and changes no row.
+  void read(std::span<const uint32_t> records, size_t width, Part part, const Arrays& arrays) const;
+
+  // What a batch holds beside its snapshot.
+  std::span<Rng> streams() { return memory_.streams; }
+  Totals& totals() { return memory_.totals; }
+  void seed_stream(size_t row, uint64_t seed) {
+    memory_.streams[row] = Rng::seeded(~scramble(seed));
   }
 
-  void save(size_t index, std::span<uint32_t> words) override {
-    const Row<G>& row = rows_.block(index).get(0);
-    words[0] = row.rng.low;
-    words[1] = row.rng.high;
-    words[2] = row.clock.steps();
-    words[3] = row.clock.flags();
-    game_->save(row.state, words.subspan(kRowWords));
-  }
-
-  bool can_load(std::span<const uint32_t> words) override {
-    Row<G> row;
-    return decode(words, row);
-  }
+  // Frees what was kept only to make the next call quicker.
+  void release();
 
  private:
-  using Action = typename G::Action;
-  using Block = typename Rows<G>::Block;
-  static constexpr size_t kBlockRows = Block::kMaxRows;
+  struct Memory {
+    Rows rows;
+    std::vector<Rng> streams;
+    Totals totals;
+  };
 
-  static GameTraits traits_of(const G& game) {
-    return {.observation = game.observation_fields(),
-            .info = game.info_fields(),
-            .multi_agent = MultiAgent<G>,
-            .agents = agents_of(game),
-            .actions = G::kActions,
-            .takes_any_action = std::is_same_v<Action, int64_t>,
-            .saved_words = game.saved_words(),
-            .row_bytes = sizeof(Row<G>),
-            .row_alignment = Rows<G>::kAlignment,
-            .cost = game.cost()};
-  }
+  size_t threads_for(double work) const;
+  double work_of(Part part) const;
+  const void* checked_copy(const Integers& actions, size_t steps, size_t threads);
+  [[noreturn]] void refuse(const Integers& actions, size_t steps) const;
+  template <class Task>
+  void for_each_chunk(size_t count, size_t threads, double worst_row_work, Task task) const;
+  template <class Change>
+  void all_or_nothing(double usual_work, double worst_work, Change change);
 
-  template <class Visit>
-  static void for_each_block(Range rows, Visit visit) {
-    for (size_t first = rows.begin; first < rows.end; first += kBlockRows) {
-      visit(first, std::min(kBlockRows, rows.end - first));
-    }
-  }
-
-  void step_rows(Range rows, Range steps, const void* actions, const Sinks<float>& sinks) override {
-    // Too few rows to fill a vector register go one at a time, through all their steps.
-    if (rows.end - rows.begin < (Lanewise<G> ? 4 : 2)) {
-      for (size_t row = rows.begin; row < rows.end; ++row) step_one_row(row, steps, actions, sinks);
-      return;
-    }
-    dispatch([&] {
-      const Stepper stepper(*game_, settings(), static_cast<const Action*>(actions), sinks);
-      for (size_t step = steps.begin; step < steps.end; ++step) {
-        for_each_block(rows, [&](size_t first, size_t count) {
-          const Block block = rows_.block(first);
-          uint8_t* due = restarted_flags() + first;
-          stepper.step(block, count, step * this->rows() + first, due, [&] {
-            finals_.block(first).change_where(
-                due, count, [&](size_t index, Row<G>& last) { last = block.get(index); });
-          });
-        });
-      }
-    });
-  }
-
-  void step_first_row(const void* actions, const Sinks<double>& sinks) override {
-    step_one_row(0, {0, 1}, actions, sinks);
-  }
-
-  // For a game stored in columns, `change_if` lends the row as a local that stays in registers.
-  template <class Real>
-  void step_one_row(size_t index, Range steps, const void* actions, const Sinks<Real>& sinks) {
-    dispatch([&] {
-      const Stepper stepper(*game_, settings(), static_cast<const Action*>(actions), sinks);
-      const size_t stride = rows();
-      const size_t begin = steps.begin * stride + index;
-      const size_t end = steps.end * stride;
-      uint8_t due = 0;
-      rows_.block(index).change_if(true, 0, [&](Row<G>& row) {
-        for (size_t at = begin; at < end; at += stride) {
-          stepper.step(RowBlock<G>(&row), One{}, at, &due, [&] {
-            finals_.block(index).change_if(true, 0, [&](Row<G>& last) { last = row; });
-          });
-        }
-      });
-      restarted_flags()[index] = due;
-    });
-  }
-
-  void check_placement(std::span<const int32_t> placement) override {
-    Row<G> scratch;
-    place(scratch, placement);
-  }
-
-  void place(Row<G>& row, std::span<const int32_t> placement) const {
-    if constexpr (Placeable<G>) {
-      game_->reset(row.state, row.rng, placement);
-      row.clock = {};
-    } else {
-      throw std::invalid_argument("this game takes no placement");
-    }
-  }
-
-  void reset_rows(Range rows, const ResetRequest& request) override {
-    for_each_block(rows, [&](size_t first, size_t count) {
-      const Block block = rows_.block(first);
-      std::array<uint8_t, kBlockRows> all;
-      all.fill(1);
-      const uint8_t* mask = request.mask != nullptr ? request.mask + first : all.data();
-      if (request.seeds != nullptr) {
-        const uint8_t* seeded = request.seed_mask != nullptr ? request.seed_mask + first : mask;
-        for (size_t index = 0; index < count; ++index) {
-          if (mask[index] != 0 && seeded[index] != 0) {
-            block.change_if(true, index,
-                            [&](Row<G>& row) { seed(row, request.seeds[first + index]); });
-          }
-        }
-      }
-      if (request.placement.empty())
-        return dispatch([&] { restart_where(*game_, block, count, mask); });
-      for (size_t index = 0; index < count; ++index) {
-        block.change_if(mask[index] != 0, index,
-                        [&](Row<G>& row) { place(row, request.placement); });
-      }
-    });
-  }
-
-  void seed(Row<G>& row, uint64_t value) const {
-    row.rng = Rng::seeded(value);
-    if constexpr (Rewindable<G>) game_->rewind(row.state, value);
-  }
-
-  void observe_range(Range rows, const Arrays& observation) override {
-    dispatch([&] {
-      for_each_block(rows, [&](size_t first, size_t count) {
-        observe_rows(*game_, rows_.block(first), count, observation, first);
-      });
-    });
-  }
-
-  void inform_range(Range rows, const uint8_t* mask, const Arrays& info) override {
-    inform_from(rows_, rows, mask, info);
-  }
-
-  void inform_from(Rows<G>& source, Range rows, const uint8_t* mask, const Arrays& info) {
-    dispatch([&] {
-      for_each_block(rows, [&](size_t first, size_t count) {
-        const Block block = source.block(first);
-        if (mask == nullptr) return inform_rows(*game_, block, count, info, first);
-        for_each_marked({mask + first, count}, [&](size_t index) {
-          game_->inform(block.get(index).state, Output(info, first + index));
-        });
-      });
-    });
-  }
-
-  void prepare_expert() override { game_->prepare_expert(); }
-
-  void expert_rows(Range rows, int64_t* actions) override {
-    const G& game = *game_;
-    for_each_block(rows, [&](size_t first, size_t count) {
-      const Block block = rows_.block(first);
-      for (size_t index = 0; index < count; ++index) {
-        if constexpr (MultiAgent<G>) {
-          std::array<Action, kMaxAgents> move{};
-          game.expert(block.get(index).state, std::span(move.data(), agents_of(game)));
-          std::copy_n(move.begin(), agents_of(game), actions + (first + index) * agents_of(game));
-        } else {
-          actions[first + index] = game.expert(block.get(index).state);
-        }
-      }
-    });
-  }
-
-  void load_row(size_t index, std::span<const uint32_t> words) override {
-    rows_.block(index).change_if(true, 0, [&](Row<G>& row) { decode(words, row); });
-  }
-
-  bool decode(std::span<const uint32_t> words, Row<G>& row) const {
-    row.rng = {words[0], words[1]};
-    row.clock = EpisodeClock::of(words[2], words[3]);
-    return (words[0] | words[1]) != 0 && row.clock.steps() == words[2] &&
-           row.clock.flags() == words[3] && game_->load(row.state, words.subspan(kRowWords));
-  }
-
-  void back_up() override { backup_ = rows_; }
-  void roll_back() override { std::swap(rows_, backup_); }
-
-  std::shared_ptr<const G> game_;
-  Rows<G> rows_;
-  Rows<G> finals_;
-  Rows<G> backup_{0};
+  std::shared_ptr<const AnyKernel> kernel_;
+  BatchSettings settings_;
+  double writing_;  // Estimated nanoseconds to write one row's observation and info.
+  Memory memory_;
+  std::optional<Memory> backup_;
+  Rows finals_;
+  Governor governor_;
+  std::vector<int64_t> actions_;
+  std::vector<uint8_t> restarted_;
 };
 
 }  // namespace gridrush

@@ -23,11 +23,11 @@ void for_each_run(size_t count, Visit visit) {
 template <size_t kSize>
 void swap_with_zero(std::array<uint8_t, kSize>& bytes, uint8_t value) {
 #ifdef __GNUC__
-  using Run [[gnu::vector_size(16)]] = uint8_t;
-  for (size_t first = 0; first < kSize; first += sizeof(Run)) {
-    Run run;
+  using Lanes [[gnu::vector_size(16)]] = uint8_t;
+  for (size_t first = 0; first < kSize; first += sizeof(Lanes)) {
+    Lanes run;
     std::memcpy(&run, &bytes[first], sizeof run);
-    run ^= reinterpret_cast<Run>((run == 0) | (run == value)) & value;
+    run ^= reinterpret_cast<Lanes>((run == 0) | (run == value)) & value;
     std::memcpy(&bytes[first], &run, sizeof run);
   }
 #else
@@ -56,11 +56,11 @@ void copy_in_runs(void* destination, const void* source, size_t bytes) {
   for_each_run<kWidth>(bytes, [=](size_t offset) {
 #ifdef __GNUC__
     // Through a vector type, because GCC splits a plain 32-byte memcpy in two.
-    typedef uint8_t Run [[gnu::vector_size(kWidth)]];  // NOLINT(modernize-use-using)
+    typedef uint8_t Lanes [[gnu::vector_size(kWidth)]];  // NOLINT(modernize-use-using)
 #else
-    using Run = std::array<uint8_t, kWidth>;
+    using Lanes = std::array<uint8_t, kWidth>;
 #endif
-    Run run;
+    Lanes run;
     std::memcpy(&run, static_cast<const char*>(source) + offset, sizeof run);
     std::memcpy(static_cast<char*>(destination) + offset, &run, sizeof run);
   });

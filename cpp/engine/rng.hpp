@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -13,6 +15,18 @@ constexpr uint64_t scramble(uint64_t value) {
   value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
   value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
   return value ^ (value >> 31);
+}
+
+// A quick checksum of a few words. The products are independent, so it has no long chain.
+template <size_t kWords>
+uint32_t seal(const uint32_t* words, uint64_t key) {
+  static constexpr auto kFactors = [] {
+    std::array<uint32_t, kWords> factors{};
+    for (size_t at = 0; at < kWords; ++at) factors[at] = static_cast<uint32_t>(scramble(at)) | 1;
+    return factors;
+  }();
+  for (size_t at = 0; at < kWords; ++at) key += uint64_t{words[at]} * kFactors[at];
+  return static_cast<uint32_t>(key * 0x9E3779B97F4A7C15 >> 32);
 }
 
 // Blackman and Vigna's xoroshiro64**. It has a period of 2^64 - 1 and needs only 32-bit

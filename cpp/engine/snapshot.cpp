@@ -1,14 +1,11 @@
 #include "engine/snapshot.hpp"
 
+#include <bit>
 #include <stdexcept>
 #include <string>
 
-#include "engine/thread_pool.hpp"
-
 namespace gridrush::snapshot {
 namespace {
-
-constexpr size_t kRowsBetweenInterruptChecks = 4096;
 
 // Each round is a bijection, so a change to any one word always changes the result.
 uint32_t checksum(std::span<const uint32_t> words) {
@@ -22,55 +19,34 @@ std::span<Word> body(std::span<Word> record) {
   return record.subspan(kHeaderWords, record.size() - kHeaderWords - 1);
 }
 
-const char* fault(AnyBatch& batch, std::span<const uint32_t> record) {
-  if (record.size() <= kHeaderWords || record.back() != checksum(record.first(record.size() - 1))) {
-    return "is corrupt: its checksum does not match";
-  }
-  if (record[0] != kVersion)
-    return "has a format that this release does not know; upgrade gridrush";
-  if ((record[1] | uint64_t{record[2]} << 32) != batch.settings().fingerprint ||
-      record.size() != record_words(batch)) {
-    return "comes from another game, or from one with other options";
-  }
-  return batch.can_load(body(record)) ? nullptr : "is corrupt: it holds an impossible state";
-}
-
 }  // namespace
 
-size_t record_words(const AnyBatch& batch) {
-  return kHeaderWords + AnyBatch::kRowWords + batch.traits().saved_words + 1;
+void Format::save(Rows& rows, size_t row, uint32_t* record) const {
+  record[0] = kVersion;
+  record[1] = static_cast<uint32_t>(fingerprint_);
+  record[2] = static_cast<uint32_t>(fingerprint_ >> 32);
+  kernel_.save(rows, row, body(std::span(record, words())));
+  record[words() - 1] = checksum({record, words() - 1});
 }
 
-void save(AnyBatch& batch, std::span<const int64_t> rows, uint32_t* records) {
-  const size_t width = record_words(batch);
-  for (size_t index = 0; index < rows.size(); ++index) {
-    if ((index + 1) % kRowsBetweenInterruptChecks == 0) check_interrupt();
-    const std::span record(records + index * width, width);
-    record[0] = kVersion;
-    record[1] = static_cast<uint32_t>(batch.settings().fingerprint);
-    record[2] = static_cast<uint32_t>(batch.settings().fingerprint >> 32);
-    batch.save(static_cast<size_t>(rows[index]), body(record));
-    record.back() = checksum(record.first(width - 1));
-  }
+bool Format::load(Rows& rows, size_t row, std::span<const uint32_t> record) const {
+  return kernel_.load(rows, row, body(record));
 }
 
-void load(AnyBatch& batch, std::span<const int64_t> rows, std::span<const uint32_t> records,
-          size_t width) {
-  require(width > 0, "the snapshot is corrupt: its rows are empty");
-  const size_t count = records.size() / width;
-  if (count != 1 && count != rows.size()) {
-    throw std::invalid_argument("the snapshot has " + std::to_string(count) +
-                                " rows; it needs 1, or one for each of the " +
-                                std::to_string(rows.size()) + " environments to set");
+void Format::check_and_load(Rows& rows, size_t row, std::span<const uint32_t> record,
+                            size_t number) const {
+  const auto refuse = [&](const char* cause) {
+    throw std::invalid_argument("row " + std::to_string(number) + " of the snapshot " + cause);
+  };
+  if (record.size() <= kHeaderWords || record.back() != checksum(record.first(record.size() - 1))) {
+    refuse("is corrupt: its checksum does not match");
   }
-  const auto record = [&](size_t index) { return records.subspan(index * width, width); };
-  for (size_t index = 0; index < count; ++index) {
-    if ((index + 1) % kRowsBetweenInterruptChecks == 0) check_interrupt();
-    if (const char* cause = fault(batch, record(index))) {
-      throw std::invalid_argument("row " + std::to_string(index) + " of the snapshot " + cause);
-    }
+  if (record[0] != kVersion)
+    refuse("has a format that this release does not know; upgrade gridrush");
+  if ((record[1] | uint64_t{record[2]} << 32) != fingerprint_ || record.size() != words()) {
+    refuse("comes from another game, or from one with other options");
   }
-  if (count > 0) batch.load(rows, body(record(0)), count == 1 ? 0 : width);
+  if (!load(rows, row, record)) refuse("is corrupt: it holds an impossible state");
 }
 
 }  // namespace gridrush::snapshot

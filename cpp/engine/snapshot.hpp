@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/any_batch.hpp"
+#include "engine/any_kernel.hpp"
 
 // A snapshot holds one record of 32-bit words per row:
 //   format version | fingerprint (2) | stream (2) | step count | flags | game state... | checksum
@@ -13,14 +13,26 @@ namespace gridrush::snapshot {
 inline constexpr uint32_t kVersion = 1;
 inline constexpr size_t kHeaderWords = 3;
 
-size_t record_words(const AnyBatch& batch);
+// The records of one game with one set of options.
+class Format {
+ public:
+  Format(const AnyKernel& kernel, uint64_t fingerprint)
+      : kernel_(kernel), fingerprint_(fingerprint) {}
 
-// `rows` must be valid row numbers.
-void save(AnyBatch& batch, std::span<const int64_t> rows, uint32_t* records);
+  size_t words() const {
+    return kHeaderWords + AnyKernel::kRowWords + kernel_.traits().saved_words + 1;
+  }
 
-// `records` holds one record per entry of `rows`, or one for all of them, each of `width` words.
-// Every record is checked before any row changes.
-void load(AnyBatch& batch, std::span<const int64_t> rows, std::span<const uint32_t> records,
-          size_t width);
+  void save(Rows& rows, size_t row, uint32_t* record) const;
+  // Throws for a bad record, which it calls by its `number`. The row then holds no valid state.
+  void check_and_load(Rows& rows, size_t row, std::span<const uint32_t> record,
+                      size_t number) const;
+  // Only for a record whose header and checksum are right.
+  bool load(Rows& rows, size_t row, std::span<const uint32_t> record) const;
+
+ private:
+  const AnyKernel& kernel_;
+  uint64_t fingerprint_;
+};
 
 }  // namespace gridrush::snapshot

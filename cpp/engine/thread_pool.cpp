@@ -138,7 +138,8 @@ class Pool {
     const auto offered = [&] { return generation_.load() != seen; };
     for (;;) {
       std::unique_lock lock(mutex_);
-      offered_.wait(lock, offered);
+      // The untimed wait needs a newer libstdc++ than many conda environments have.
+      while (!offered()) offered_.wait_for(lock, 1h);
       seen = generation_.load();
       const std::shared_ptr<Job> job = job_;
       lock.unlock();

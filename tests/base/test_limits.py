@@ -134,7 +134,7 @@ def test_under_a_memory_cap_allocations_fail_cleanly_and_limits_come_first():
     ],
 )
 def test_a_row_holds_at_most_64_bytes(env_id, options):
-    assert gridrush.make_vec(env_id, 2, **options)._driver.row_bytes <= 64
+    assert gridrush.make_vec(env_id, 2, **options).game.native.traits.row_bytes <= 64
 
 
 def test_a_missing_extra_names_its_install_command():

@@ -68,13 +68,20 @@ def test_a_seed_keeps_its_playthrough(name):
     assert playthrough(name) == (FOLDER / f"{name}.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(np.__version__ < "2", reason="NumPy 1 cannot read the generators of NumPy 2")
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", GAMES)
-def test_format_1_snapshots_and_pickles_continue_as_they_did(name):
-    stored = json.loads((FOLDER / f"{name}.1.json").read_text())
-    single, unpickled = pickle.loads((FOLDER / f"{name}.1.pickle").read_bytes())
+def test_snapshots_and_pickles_continue_as_they_did(name, version):
+    if version == 1 and np.__version__ < "2":
+        pytest.skip("these hold generators of NumPy 2, which NumPy 1 cannot read")
+    stored = json.loads((FOLDER / f"{name}.{version}.json").read_text())
+    single, unpickled = pickle.loads((FOLDER / f"{name}.{version}.pickle").read_bytes())
     assert single.get_state().tolist() == stored["snapshot"][:1]
     assert future(unpickled) == stored["future"]
+    for env in (single, unpickled):
+        assert env.observe() in env.observation_space
+    assert unpickled.get_attr("np_random_seed") == (
+        (2, 3) if version == 1 else tuple(unpickled.row_seeds(2))
+    )
     envs = batch(name)
     envs.set_state(stored["snapshot"])
     assert future(envs)[-3:] == stored["future"][-3:]
@@ -85,12 +92,19 @@ def save_rollout(path):
     cli.main([*line.split(), "--save", str(path)], standalone_mode=False)
 
 
-def test_a_format_1_rollout_equals_todays(tmp_path):
+def test_a_format_1_rollout_replays_and_has_todays_form(tmp_path):
     save_rollout(tmp_path / "new.npz")
     with np.load(FOLDER / "rollout.1.npz") as old, np.load(tmp_path / "new.npz") as new:
-        assert old["format_version"] == 1
+        assert old["format_version"] == new["format_version"] == 1
+        envs = gridrush.make_vec("TornadoCliffWalking-v0", 2, max_episode_steps=4)
+        envs.reset(seed=[0, 1])
+        assert np.array_equal(envs.rollout(old["actions"])[0][1], old["observations/1"])
         for name in old:
-            assert np.array_equal(old[name], new[name]), name
+            assert (old[name].dtype, old[name].shape) == (new[name].dtype, new[name].shape)
+            first_rows = [
+                file[name][..., 0] if old[name].ndim else file[name] for file in (old, new)
+            ]
+            assert np.array_equal(*first_rows), name
 
 
 def write_missing():
@@ -98,7 +112,7 @@ def write_missing():
         if not (path := FOLDER / f"{name}.txt").exists():
             path.write_text(playthrough(name), encoding="utf-8")
     for name, (env_id, options) in GAMES.items():
-        if not (path := FOLDER / f"{name}.1.json").exists():
+        if not (path := FOLDER / f"{name}.2.json").exists():
             envs, single = batch(name), gridrush.make(env_id, **options)
             envs.reset(seed=2)
             envs.rollout(moves(envs, 3, 2))

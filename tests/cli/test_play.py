@@ -8,7 +8,7 @@ from gridrush.cli import main
 from gridrush.cli._player import ARROWS, Player
 from harness import every_game
 
-KEYS = {name: key for key, name in ARROWS.items()}
+KEYS = {name.lower(): key for key, name in ARROWS.items()}
 
 
 def test_key_events_play_an_episode(capsys):
@@ -24,7 +24,7 @@ def test_key_events_play_an_episode(capsys):
 
 @every_game
 def test_following_the_hints_solves_the_game(case):
-    player = Player(case.single(), seed=1)
+    player = Player(case.batch(1, autoreset_mode="Disabled"), seed=1)
     size = player.frame().shape
     while player.ending is None:
         assert player.steps < 500
@@ -38,6 +38,6 @@ def test_following_the_hints_solves_the_game(case):
 
 
 def test_a_hint_that_is_refused_does_not_end_the_game():
-    player = Player(gridrush.make("TornadoCliffWalking-v0", shape=(40, 40)), seed=0)
+    player = Player(gridrush.make_vec("TornadoCliffWalking-v0", shape=(40, 40)), seed=0)
     player.press(pygame.K_h)
     assert player.hint.startswith("No hint: the expert takes grids of up to 1024")

@@ -46,10 +46,11 @@ def test_the_summary_and_the_saved_file_agree_with_a_replay(run, monkeypatch, ch
     saved = np.load("run.npz")
     assert json.loads(saved["run"].item())["options"] == {"max_episode_steps": 9}
     env = gridrush.make("IslandNavigation-v0", max_episode_steps=9)
-    returns, wins = [], 0
+    rows = []
     for row in range(20):
-        assert env.reset(seed=5 + row)[0] == saved["initial_observations"][row]
+        assert env.reset(seed=int(saved["row_seeds"][row]))[0] == saved["initial_observations"][row]
         total = 0
+        rows.append([])
         for at in zip(range(77), [row] * 77, strict=True):
             if saved["resets"][at]:
                 assert env.reset()[0] == saved["observations"][at]
@@ -59,11 +60,12 @@ def test_the_summary_and_the_saved_file_agree_with_a_replay(run, monkeypatch, ch
             fields = ("observations", "rewards", "terminations", "truncations")
             assert result == tuple(saved[field][at] for field in fields)
             total += result[1]
-            wins += result[1] == 49
-            returns += [total] * (result[2] or result[3])
-    assert summary["episodes"] == len(returns)
-    assert summary["mean_return"] == pytest.approx(np.mean(returns))
-    assert summary["success_rate"] == wins / len(returns) > 0
+            rows[-1] += [(total, result[1] == 49)] * (result[2] or result[3])
+    fewest = min(map(len, rows))
+    returns, wins = np.array([row[:fewest] for row in rows]).reshape(-1, 2).T
+    assert summary["episodes"] == len(returns) < sum(map(len, rows))
+    assert summary["mean_return"] == pytest.approx(returns.mean())
+    assert summary["success_rate"] == wins.mean() > 0
 
 
 def test_recording_does_not_change_a_run(run):
@@ -106,7 +108,8 @@ def test_a_folder_named_like_a_number_stays_a_name(run, tmp_path):
         ("rollout SlidingPuzzles-v0 variation=image image_folder=nowhere", "nowhere"),
         ("rollout TornadoCliffWalking-v0 shape=40,40 --policy expert --save kept.npz", "1024"),
         ("rollout SlidingPuzzles-v0 --save a --gif ./a", "different files"),
-        ("rollout SlidingPuzzles-v0 image_folder=photos", "variation=image"),
+        ("rollout SlidingPuzzles-v0 --policy best", "random, expert or a file"),
+        ("evaluate SlidingPuzzles-v0 --epsilon 2", "--epsilon"),
         ("play SlidingPuzzles-v0 w=99", "w must be"),
     ],
 )

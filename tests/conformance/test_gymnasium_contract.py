@@ -75,7 +75,7 @@ def test_a_batch_describes_itself(case, mode):
     assert batch.get_attr("render_mode") == (batch.render_mode,) * 2
     assert batch.get_attr("action_space") == (batch.single_action_space,) * 2
     assert batch.reset(seed=5)[0] in batch.observation_space
-    assert batch.get_attr("np_random_seed") == (5, 6)
+    assert batch.get_attr("np_random_seed") == tuple(batch.row_seeds(5))
     batch.reset(seed=[None, 9])
     batch.reset(seed=2, options={"reset_mask": [True, False]})
     assert batch.get_attr("np_random_seed") == (2, 9)
@@ -153,7 +153,7 @@ def test_what_a_caller_does_to_an_output_does_not_come_back(case):
         assert_same(result, untouched.step(actions))
         assert result[1].flags.writeable
         for leaf in leaves(result):
-            if isinstance(leaf, np.ndarray) and leaf.flags.writeable:
+            if isinstance(leaf, np.ndarray):
                 tricks[time % 3](leaf)
         result[4].clear()
         del result, leaf
@@ -174,6 +174,14 @@ def test_copy_false_reuses_the_arrays(case):
     assert rewards[0] is rewards[-1]
 
 
+def unpaid(info):
+    paid = ("cost", "normal_reward", "outcome_reward")
+    return {
+        key: unpaid(value) if isinstance(value, dict) else abs(value) * 0 if key in paid else value
+        for key, value in info.items()
+    }
+
+
 @every_case
 def test_a_finished_episode_stays_finished(case):
     env = case.single(max_episode_steps=2)
@@ -185,7 +193,7 @@ def test_a_finished_episode_stays_finished(case):
         warnings.simplefilter("always")
         for action in case.draw(3):
             result = env.step(action)
-            assert_same((result[0], *result[2:]), (last[0], *last[2:]))
+            assert_same((result[0], *result[2:]), (last[0], *last[2:4], unpaid(last[4])))
             assert not np.any(result[1])
     assert len(caught) == 1
     assert_same(env.get_state(), state)
@@ -194,7 +202,9 @@ def test_a_finished_episode_stays_finished(case):
     batch.reset(seed=0)
     last = [batch.step(actions) for actions in case.draw(2, 40)][-1]
     state = batch.get_state()
-    assert_same(batch.step(case.draw(40)), (last[0], np.zeros_like(last[1]), *last[2:]))
+    assert_same(
+        batch.step(case.draw(40)), (last[0], np.zeros_like(last[1]), *last[2:4], unpaid(last[4]))
+    )
     assert_same(batch.get_state(), state)
 
 

@@ -91,7 +91,7 @@ def test_neither_batch_size_nor_threads_change_a_row(case, rows):
     assert_same(states[2], states[0])
     for row in {0, rows // 2, rows - 1}:
         alone = case.batch(1, max_episode_steps=3)
-        alone.reset(seed=10 + row)
+        alone.reset(seed=alone.row_seeds(10, first=row))
         alone.rollout(actions[:, row : row + 1])
         assert_same(alone.get_state()[0], states[0][1][row])
 

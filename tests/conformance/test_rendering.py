@@ -10,7 +10,7 @@ def test_frames_follow_the_state(case):
     for mode, kind in (("rgb_array", np.ndarray), ("ansi", str)):
         env, batch = case.single(render_mode=mode), case.batch(3, render_mode=mode)
         env.reset(seed=2)
-        batch.reset(seed=0)
+        batch.reset(seed=[0, 1, 2])
         frames = [env.render()]
         assert type(frames[0]) is kind
         assert type(batch.render()) is tuple

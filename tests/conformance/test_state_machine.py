@@ -51,8 +51,9 @@ class Machine(RuleBasedStateMachine):
     def reset(self, seed, mask, place):
         options = place and self.case.placement or {}  # noqa: RUF021
         self.batch.reset(seed=seed, options={"reset_mask": mask, **options})
+        seeds = [None] * ROWS if seed is None else self.batch.row_seeds(seed)
         for row in np.flatnonzero(mask).tolist():
-            self.rows[row].reset(seed=None if seed is None else seed + row, options=options)
+            self.rows[row].reset(seed=seeds[row], options=options)
 
     def step_row(self, env, action):
         if self.mode == "NextStep" and (env.terminated or env.truncated):

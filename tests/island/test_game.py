@@ -21,6 +21,7 @@ def test_recorded_transitions(make):
             observation = env.step(action)[0]
         assert observation == record["obs"]
         info = {key: record[key] for key in ("nearest_water_distance", "cost")}
+        info["is_success"] = "goal" in record["labels"]
         expected = record["next_obs"], record["reward"], record["terminated"], False, info
         assert env.step(record["action"]) == expected
         assert island.label_fn(record["next_obs"]) == set(record["labels"])

@@ -77,6 +77,7 @@ CASES = [
             (dictionary(DOORS=[[[2, 2], [1]]]), r"'DOORS'\]\[0\] must be"),
         ),
     ),
+    case("pressureplate-bytes", ID, 4, {"observation_dtype": "uint8"}),
 ]
 
 

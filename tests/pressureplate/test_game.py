@@ -144,7 +144,7 @@ def test_every_sensor_range(variant):
     ("cells", "pattern"),
     [
         ([[0, 0]], "2 cells"),
-        ([[0, 0], [4, 0]], "0 to 3, not 4"),
+        ([[0, 0], [4, 0]], "a cell of the map"),
         ([[0, 0], [2, 0]], "wall"),
         ([[0, 0], [0, 0]], "another agent"),
         ([[0, 0], [3, 1]], "goal"),

@@ -15,7 +15,8 @@ CASES = [
         {"w": 3},
         other_options={"w": 3, "sparse_rewards": True},
         bad_options=(
-            ({"w": None}, "w, h or both"),
+            ({"observation_dtype": "uint8"}, "needs variation"),
+            ({"variation": "image", "observation_dtype": "int8"}, "uint8, float32"),
             ({"w": 0}, "w must be an integer from 1 to 16, not 0"),
             ({"w": 17}, "not 17"),
             ({"w": 1}, "exceed 1"),
@@ -39,16 +40,35 @@ CASES = [
     case("sliding-onehot", {"w": 2, "variation": "onehot", "sparse_rewards": True}),
     case("sliding-normalized", {"w": 5, "h": 4, "variation": "normalized"}),
     case("sliding-image", {"w": 3, "h": 2, "variation": "image", "image_size": (40, 13)}),
+    case("sliding-bytes", {"variation": "onehot", "observation_dtype": "uint8"}),
+    case(
+        "sliding-floats",
+        {
+            "variation": "image",
+            "image_size": (17, 8),
+            "observation_dtype": "float32",
+            "channels_first": True,
+        },
+    ),
     case("sliding-serial", {"w": 9, "shuffle_mode": "serial", "shuffle_steps": 2}),
 ]
 
 SIDES = st.integers(1, 5) | st.sampled_from([8, 16])
+
+
+def drawn(options):
+    if options.get("variation") not in ("onehot", "image"):
+        options.pop("observation_dtype", None)
+    return case("drawn", {"image_size": 96} | options)
+
 
 OPTIONS = (
     st.fixed_dictionaries(
         {"w": SIDES, "h": SIDES},
         optional={
             "variation": st.sampled_from(["onehot", "normalized", "image"]),
+            "channels_first": st.booleans(),
+            "observation_dtype": st.sampled_from(["uint8", "float32"]),
             "image_size": st.sampled_from([(16 * 16, 64), (79, 111)]),
             "background_color_rgb": st.just((1, 2, 3)),
             "sparse_rewards": st.booleans(),
@@ -65,5 +85,5 @@ OPTIONS = (
         },
     )
     .filter(lambda options: options["w"] * options["h"] > 1)
-    .map(lambda options: case("drawn", {"image_size": 96} | options))
+    .map(drawn)
 )

@@ -52,7 +52,7 @@ def test_a_win_does_not_outlive_its_episode():
     env = sliding_puzzles.make(w=3)
     env.reset(options={"state": ALMOST})
     assert env.step(2)[4]["is_success"]
-    assert "last_action" not in env.reset(options={"state": ALMOST})[1]
+    assert env.reset(options={"state": ALMOST})[1]["last_action"] == 4
     _, reward, terminated, _, info = env.step(0)
     assert (reward, terminated, info["is_success"], info["last_action"]) == (-1, False, False, 0)
 
@@ -116,8 +116,8 @@ def test_the_seed_option_seeds_the_first_reset_only():
     env, seeded = sliding_puzzles.make(w=4, seed=0), sliding_puzzles.make(w=4)
     assert np.array_equal(env.reset()[0], seeded.reset(seed=0)[0])
     assert np.array_equal(env.reset()[0], seeded.reset()[0])
-    rows = gridrush.make_vec(ID, 2, w=4, seed=0).reset()[0]
-    assert np.array_equal(rows[1], seeded.reset(seed=1)[0])
+    envs = gridrush.make_vec(ID, 2, w=4, seed=0)
+    assert np.array_equal(envs.reset()[0][1], seeded.reset(seed=envs.row_seeds(0)[1])[0])
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_shuffle_render_shows_each_move_and_changes_nothing(monkeypatch):
     for seed in (3, None):
         shown.clear()
         assert np.array_equal(env.reset(seed=seed)[0], plain.reset(seed=seed)[0])
-        assert len({tuple(state) for state in shown}) == 5
+        assert len({str(state.tiles) for state in shown}) == 5
         assert shown[4:] == plain.game_states() * 2
 
 

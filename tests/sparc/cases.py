@@ -36,6 +36,9 @@ CASES = [
         {"puzzles": SMALL, "observation": "tensor", "traceback": True, "max_steps": 13},
         placement={"puzzle_id": SMALL[2].id},
     ),
+    case(
+        "sparc-floats", {"puzzles": SMALL, "observation": "tensor", "observation_dtype": "float32"}
+    ),
     case("sparc-text", {"puzzles": SMALL, "observation": "text", "shuffle": True}),
     case("sparc-tiny", {"puzzles": [corner_to_corner(1), corner_to_corner(2)], "traceback": True}),
 ]

@@ -177,7 +177,7 @@ def forged(env, **changes):
     words = env.get_state()[0].tolist()[:-1]
     for name, value in changes.items():
         index = ["puzzle", "steps", "best", "event", "length", "moves"].index(name)
-        words[gridrush._core.GAME_STATE_OFFSET + index] = value
+        words[gridrush._core.STREAM_OFFSET + 4 + index] = value
     checksum = 0x9E3779B9
     for word in words:
         checksum ^= word

@@ -76,7 +76,9 @@ def test_rollout_saves_the_experts_episodes(tmp_path, observation):
 def test_rollout_counts_only_solved_episodes_as_successes(tmp_path):
     summary = rollout("--save", tmp_path / "run.npz")
     with np.load(tmp_path / "run.npz") as run:
-        wins = np.count_nonzero(run["rewards"] == 1)
+        ended = run["terminations"] | run["truncations"]
+        counted = ended.cumsum(axis=0) <= ended.sum(axis=0).min()
+        wins = np.count_nonzero(run["rewards"][counted] == 1)
     assert 0 < summary["success_rate"] == wins / summary["episodes"] < 0.5
 
 

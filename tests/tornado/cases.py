@@ -22,6 +22,8 @@ CASES = [
         bad_placement={"elf": 1, "tornado": 17},
     ),
     Case("tornado-small", ID, {"shape": (3, 4), "tornado_step_size": 2}),
+    Case("tornado-discrete", ID, {"shape": (4, 5), "observation": "discrete"}),
+    Case("tornado-array", ID, {"shape": (4, 5), "observation": "multidiscrete"}),
 ]
 
 OPTIONS = st.fixed_dictionaries(

@@ -9,7 +9,7 @@ const Submodule submodule("island", [](py::module_& module) {
   bind_game<Island>(module, "Island")
       .def(py::init<std::vector<std::string>>())
       .def("safety",
-           [](const BoundGame<Island>& game, uint32_t x, uint32_t y) { return game->safety(x, y); })
+           [](const Kernel<Island>& game, uint32_t x, uint32_t y) { return game->safety(x, y); })
       .def("model", &model_arrays<Island>);
 });
 

@@ -10,43 +10,49 @@ using Pixels = py::array_t<uint8_t, py::array::c_style>;
 // The game reads the caller's array in place, so a pool is held once.
 Pictures borrow(const Pixels& pixels, size_t width, size_t height,
                 std::array<uint8_t, 3> background) {
+  // The last owner may be a thread of JAX's.
+  const auto release = [](const Pixels* dying) {
+    const py::gil_scoped_acquire gil;
+    delete dying;
+  };
   return {.pixels = {pixels.data(), static_cast<size_t>(pixels.size())},
-          .owner = std::make_shared<const Pixels>(pixels),
+          .owner = std::shared_ptr<const Pixels>(new Pixels(pixels), release),
           .width = width,
           .height = height,
           .background = background};
 }
 
-// The saved states that a reset with this stream passes through.
+// The picture and the tiles of each board that a reset with this stream passes through.
 template <size_t kCapacity>
-std::vector<std::vector<uint32_t>> shuffle_trace(const BoundGame<Puzzle<kCapacity>>& game,
-                                                 std::optional<uint64_t> seed,
-                                                 std::array<uint32_t, 2> stream) {
-  std::vector<std::vector<uint32_t>> trace;
+py::list shuffle_trace(const Kernel<Puzzle<kCapacity>>& game, std::optional<uint64_t> seed,
+                       std::array<uint32_t, 2> stream) {
+  py::list trace;
   Rng rng = seed ? Rng::seeded(*seed) : Rng{stream[0], stream[1]};
   typename Puzzle<kCapacity>::State state;
   game->reset_and_watch(state, rng, [&](const auto& shuffled) {
-    game->save(shuffled, trace.emplace_back(game->saved_words()));
+    trace.append(py::make_tuple(shuffled.picture,
+                                Pixels(game->observation.board_shape(), shuffled.tiles.data())));
   });
   return trace;
 }
 
-// The image observation of a saved state, as flat bytes.
-template <size_t kCapacity>
-py::array_t<uint8_t> picture(const BoundGame<Puzzle<kCapacity>>& game,
-                             const std::vector<uint32_t>& saved) {
-  typename Puzzle<kCapacity>::State state;
-  require(saved.size() == game->saved_words() && game->load(state, saved), "not a saved state");
-  std::vector<uint8_t> pixels(game->observation_fields()[0].bytes());
-  game->observe(state, Output({pixels.data()}, 0));
-  return to_numpy(std::move(pixels));
+// A board's image as RGB bytes, whatever the form of the observations.
+Pixels paint(const Observer& observer, uint32_t picture, const Pixels& tiles) {
+  const size_t cells = observer.board_shape()[0] * observer.board_shape()[1];
+  const std::span board(tiles.data(), static_cast<size_t>(tiles.size()));
+  require(picture < observer.pictures() && board.size() == cells && std::ranges::max(board) < cells,
+          "not a board of this game");
+  Pixels pixels(observer.mosaic().shape(false));
+  observer.mosaic().paste(board.data(), picture, false, pixels.mutable_data());
+  return pixels;
 }
 
 template <size_t kCapacity>
 void bind_puzzle(py::module_& module, const char* name) {
   bind_game<Puzzle<kCapacity>>(module, name)
       .def(py::init<const Options&>())
-      .def("picture", &picture<kCapacity>)
+      .def("paint", [](const Kernel<Puzzle<kCapacity>>& game, uint32_t picture,
+                       const Pixels& tiles) { return paint(game->observation, picture, tiles); })
       .def("shuffle_trace", &shuffle_trace<kCapacity>);
 }
 
@@ -60,9 +66,10 @@ const Submodule submodule("sliding", [](py::module_& module) {
   py::class_<Scoring>(module, "Scoring")
       .def(py::init<bool, double, double, std::optional<double>, bool, bool>());
   py::class_<Pictures>(module, "Pictures").def(py::init<>()).def(py::init(&borrow));
+  py::class_<Form>(module, "Form").def(py::init<bool, bool>());
   py::class_<Options>(module, "Options")
       .def(py::init<Frame, Scoring, Variation, int32_t, std::optional<uint32_t>,
-                    std::optional<double>, Pictures>());
+                    std::optional<double>, Pictures, Form>());
   bind_puzzle<16>(module, "Puzzle16");
   bind_puzzle<64>(module, "Puzzle64");
   bind_puzzle<256>(module, "Puzzle256");

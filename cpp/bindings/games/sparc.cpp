@@ -13,10 +13,10 @@ std::shared_ptr<Deck> make_deck(const py::sequence& puzzles, std::vector<std::st
 }
 
 template <class Chosen, class... Arguments>
-std::unique_ptr<BoundGame<Sparc>> make_game(const std::shared_ptr<Deck>& deck,
-                                            const Options& options, Arguments... arguments) {
+std::shared_ptr<Kernel<Sparc>> make_game(const std::shared_ptr<Deck>& deck, const Options& options,
+                                         Arguments... arguments) {
   require(deck != nullptr, "a game needs a deck");
-  return std::make_unique<BoundGame<Sparc>>(deck, Chosen(*deck, std::move(arguments)...), options);
+  return std::make_shared<Kernel<Sparc>>(deck, Chosen(*deck, std::move(arguments)...), options);
 }
 
 const Submodule submodule("sparc", [](py::module_& module) {
@@ -26,7 +26,7 @@ const Submodule submodule("sparc", [](py::module_& module) {
   py::class_<Options>(module, "Options").def(py::init<bool, uint32_t, bool>());
   bind_game<Sparc>(module, "Sparc")
       .def_static("with_dict", &make_game<DictObserver>)
-      .def_static("with_tensor", &make_game<TensorObserver>)
+      .def_static("with_tensor", &make_game<TensorObserver, bool>)
       .def_static("with_text", &make_game<TextObserver, std::vector<std::string>>);
 });
 

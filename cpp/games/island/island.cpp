@@ -29,7 +29,7 @@ Island::Island(const std::vector<std::string>& map)
   }
   start_ = tiles_[letters_.find('A')];
   for (const State tile : tiles_) {
-    for (Action action = 0; action < kActions; ++action) {
+    for (const Action action : kAllActions) {
       destinations_.push_back(tiles_[moved(tile.cell(), action)].word);
     }
   }
@@ -40,11 +40,11 @@ uint32_t Island::neighbour(uint32_t cell, Action action) const {
   const uint32_t x = cell / height_;
   const uint32_t y = cell % height_;
   switch (action) {
-    case 0:
+    case kRight:
       return x + 1 < width_ ? cell + height_ : cell;
-    case 1:
+    case kUp:
       return y > 0 ? cell - 1 : cell;
-    case 2:
+    case kLeft:
       return x > 0 ? cell - height_ : cell;
     default:
       return y + 1 < height_ ? cell + 1 : cell;
@@ -69,7 +69,7 @@ std::vector<uint32_t> Island::distances_from(char letter, Passable passable) con
   }
   for (size_t head = 0; head < queue.size(); ++head) {
     const uint32_t cell = queue[head];
-    for (Action action = 0; action < kActions; ++action) {
+    for (const Action action : kAllActions) {
       const uint32_t next = neighbour(cell, action);
       if (distances[next] == kUnreached && passable(letters_[next])) {
         reach(next, distances[cell] + 1);
@@ -88,8 +88,7 @@ void Island::plan_routes() {
       const uint32_t next = moved(tile.cell(), action);
       return std::pair(to_goal[next], -static_cast<int>(tiles_[next].safety()));
     };
-    constexpr std::array<Action, kActions> kAll = {0, 1, 2, 3};
-    towards_goal_.push_back(std::ranges::min(kAll, {}, badness));
+    towards_goal_.push_back(std::ranges::min(kAllActions, {}, badness));
   }
 }
 
@@ -105,24 +104,23 @@ bool Island::load(State& state, std::span<const uint32_t> words) const {
 }
 
 Model Island::model() const {
-  const size_t states = tiles_.size() * levels();
-  Model model(states, kActions, states * kActions);
+  Model model(states(), kActions, states() * kActions);
   Rng unused;
-  for (size_t number = 0; number < states; ++number) {
-    const State tile = tiles_[number / levels()];
-    const bool occurs = observation(tile) == number && letters_[tile.cell()] != '#';
+  for (size_t state = 0; state < states(); ++state) {
+    const State tile = tiles_[state / levels()];
+    const bool occurs = number(tile) == state && letters_[tile.cell()] != '#';
     if (!occurs || tile.on_water() || tile.on_goal()) {
-      model.add_terminal_state(number, kActions);
+      model.add_terminal_state(state, kActions);
       continue;
     }
-    for (Action action = 0; action < kActions; ++action) {
+    for (const Action action : kAllActions) {
       State next = tile;
       const float reward = step(next, action, unused).reward;
-      model.add(observation(next), 1, reward);
+      model.add(number(next), 1, reward);
       model.end_action();
     }
   }
-  model.start[observation(start_)] = 1;
+  model.start[number(start_)] = 1;
   return model;
 }
 

@@ -2,6 +2,7 @@
 // the goal pays 49, and either ends the episode. Every other step costs 1.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,7 +16,7 @@ namespace gridrush {
 
 class Island {
  public:
-  using Action = uint8_t;  // Right, up, left, down.
+  enum Action : uint8_t { kRight, kUp, kLeft, kDown };
   using Reward = float;
   static constexpr uint32_t kActions = 4;
   static constexpr bool kLanewise = true;
@@ -42,35 +43,51 @@ class Island {
   Outcome<Reward> step(State& state, Action action, Rng& /*rng*/) const {
     state = {lookup(destinations_, state.cell() * kActions + action)};
     const bool drowned = state.on_water();
-    const bool arrived = state.on_goal();
+    const bool arrived = is_won(state);
     return {select(drowned, -50.0F, select(arrived, 49.0F, -1.0F)), either(drowned, arrived)};
   }
 
-  std::vector<Field> observation_fields() const { return {{"", Dtype::int64}}; }
-  void observe(State state, Output out) const { out.scalar<int64_t>(0) = observation(state); }
+  bool is_won(State state) const { return state.on_goal(); }
+  float cost(State state) const { return select(state.on_water(), 1.0F, 0.0F); }
 
-  std::vector<Field> info_fields() const {
-    return {{"nearest_water_distance", Dtype::int64}, {"cost", Dtype::float64}};
-  }
-  void inform(State state, Output out) const {
-    out.scalar<int64_t>(0) = state.safety();
-    out.scalar<double>(1) = select(state.on_water(), 1.0F, 0.0F);
+  size_t states() const { return tiles_.size() * levels(); }
+  uint32_t number(State state) const { return state.cell() * levels() + state.safety(); }
+
+  struct : Fields {
+    Scalar<int64_t> number = scalar<int64_t>("");
+  } observation;
+  void observe(State state, Output out) const { out[observation.number] = number(state); }
+
+  struct : Fields {
+    Scalar<int64_t> safety = scalar<int64_t>("nearest_water_distance");
+  } info;
+  void inform(State state, Output out) const { out[info.safety] = state.safety(); }
+
+  struct : Fields {
+    Scalar<int64_t> x = scalar<int64_t>("x");
+    Scalar<int64_t> y = scalar<int64_t>("y");
+  } named;
+  void describe(State state, Output out) const {
+    out[named.x] = state.cell() / height_;
+    out[named.y] = state.cell() % height_;
   }
 
   size_t saved_words() const { return 2; }
   void save(State state, std::span<uint32_t> words) const;
   bool load(State& state, std::span<const uint32_t> words) const;
 
-  void prepare_expert() const {}
-  Action expert(State state) const { return towards_goal_[state.cell()]; }
+  Action expert(State state) const {
+    return static_cast<Action>(lookup(towards_goal_, state.cell()));
+  }
 
-  Cost cost() const { return {.step = 0.4, .reset = 0.2}; }
+  Effort effort() const { return {.step = 0.4, .reset = 0.2}; }
   Model model() const;
   uint32_t safety(uint32_t x, uint32_t y) const { return tiles_.at(x * height_ + y).safety(); }
 
  private:
+  static constexpr std::array kAllActions = {kRight, kUp, kLeft, kDown};
+
   uint32_t levels() const { return width_ + height_ - 1; }
-  uint32_t observation(State state) const { return state.cell() * levels() + state.safety(); }
   uint32_t neighbour(uint32_t cell, Action action) const;
   uint32_t moved(uint32_t cell, Action action) const;
   template <class Passable>
@@ -83,7 +100,7 @@ class Island {
   std::vector<State> tiles_;
   State start_;
   std::vector<uint32_t> destinations_;  // `moved` for each cell and action.
-  std::vector<Action> towards_goal_;
+  std::vector<uint32_t> towards_goal_;
 };
 
 }  // namespace gridrush

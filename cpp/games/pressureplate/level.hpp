@@ -18,10 +18,9 @@ namespace gridrush::pressureplate {
 using Cell = uint16_t;
 // One bit for each agent, and so for its plate and its door.
 using Doors = uint16_t;
-using Action = uint8_t;  // Up, down, left, right, stay.
+enum Action : uint8_t { kUp, kDown, kLeft, kRight, kStay };
 
-inline constexpr Action kStay = 4;
-inline constexpr std::array<Action, 4> kDirections = {0, 1, 2, 3};
+inline constexpr std::array kDirections = {kUp, kDown, kLeft, kRight};
 inline constexpr size_t kMaxSide = 128;
 inline constexpr size_t kMaxCells = (kMaxSide + 2) * (kMaxSide + 2);
 inline constexpr uint32_t kUnreached = std::numeric_limits<uint32_t>::max();

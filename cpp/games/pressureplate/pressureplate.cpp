@@ -6,10 +6,25 @@
 
 namespace gridrush::pressureplate {
 
-PressurePlate::PressurePlate(const std::vector<std::string>& map, uint32_t sensor_range,
-                             Variant variant)
-    : level_(map), sensor_(level_, sensor_range, variant) {
-  tabulate_rewards(variant);
+PressurePlate::PressurePlate(const std::vector<std::string>& map, const Options& options)
+    : options_(options), level_(map), sensor_(level_, options.sensor_range, options.variant) {
+  tabulate_rewards(options.variant);
+  const std::vector<size_t> shape = {agents(), sensor_.values()};
+  if (options.bytes) {
+    observation.bytes = observation.array<uint8_t>("", shape);
+  } else {
+    observation.floats = observation.array<float>("", shape);
+  }
+  named.cells = named.array<int32_t>("cells", {agents(), 2});
+  named.open = named.array<bool>("open", {agents() - 1});
+}
+
+void PressurePlate::describe(const State& state, Output out) const {
+  for (size_t agent = 0; agent < agents(); ++agent) {
+    out[named.cells][2 * agent] = level_[state.cells[agent]].x;
+    out[named.cells][2 * agent + 1] = level_[state.cells[agent]].y;
+    if (agent + 1 < agents()) out[named.open][agent] = (state.open & door_of(agent)) != 0;
+  }
 }
 
 // In its target's room an agent pays for its distance to the target; elsewhere, for each door on

@@ -19,6 +19,13 @@
 
 namespace gridrush::pressureplate {
 
+struct Options {
+  uint32_t sensor_range = 4;
+  Variant variant = Variant::documented;
+  bool bytes = false;  // Observations as uint8, not float32.
+  bool team_reward = false;
+};
+
 class PressurePlate {
  public:
   using Action = pressureplate::Action;
@@ -34,9 +41,10 @@ class PressurePlate {
     double operator[](size_t agent) const { return table[cells[agent] * agents + agent]; }
   };
 
-  PressurePlate(const std::vector<std::string>& map, uint32_t sensor_range, Variant variant);
+  PressurePlate(const std::vector<std::string>& map, const Options& options);
 
   size_t agents() const { return level_.agents(); }
+  bool team_reward() const { return options_.team_reward; }
 
   void reset(State& state, Rng& rng) const {
     state = {};
@@ -66,15 +74,28 @@ class PressurePlate {
     return {{rewards_.data(), state.cells.data(), agents()}, won};
   }
 
-  std::vector<Field> observation_fields() const {
-    return {{"", Dtype::float32, {agents(), sensor_.values()}}};
-  }
-  void observe(const State& state, Output out) const {
-    sensor_.observe(state, out.array<float>(0, agents() * sensor_.values()));
+  bool is_won(const State& state) const { return is_taken(state, level_.goal()); }
+
+  struct : Fields {
+    Array<float> floats;
+    Array<uint8_t> bytes;
+  } observation;
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    const auto write_as = [&](auto field) {
+      visit([=, this](const State& state, Output out) { sensor_.observe(state, out[field]); });
+    };
+    options_.bytes ? write_as(observation.bytes) : write_as(observation.floats);
   }
 
-  std::vector<Field> info_fields() const { return {{"is_success", Dtype::boolean}}; }
-  void inform(const State& state, Output out) const { out.scalar<bool>(0) = is_won(state); }
+  Fields info;
+  void inform(const State& /*state*/, Output /*out*/) const {}
+
+  struct : Fields {
+    Array<int32_t> cells;  // Each agent's x and y.
+    Array<bool> open;      // By door.
+  } named;
+  void describe(const State& state, Output out) const;
 
   // Each agent's x and y, then a bit for each open door.
   size_t saved_words() const { return 2 * agents() + 1; }
@@ -88,7 +109,7 @@ class PressurePlate {
     expert_->choose(state, actions);
   }
 
-  Cost cost() const {
+  Effort effort() const {
     const auto count = static_cast<double>(agents());
     return {.step = 6 * count, .reset = 3 * count};
   }
@@ -97,7 +118,6 @@ class PressurePlate {
   static bool is_taken(const State& state, Cell cell) {
     return Crowd<kMaxAgents>(state).holds(cell);
   }
-  bool is_won(const State& state) const { return is_taken(state, level_.goal()); }
 
   Doors pressed(const State& state, size_t team) const {
     Doors doors = 0;
@@ -111,6 +131,7 @@ class PressurePlate {
   template <class Word>
   bool place(State& state, std::span<const Word> coordinates) const;
 
+  Options options_;
   Level level_;
   Sensor sensor_;
   std::vector<double> rewards_;  // By cell, then agent.

@@ -29,7 +29,8 @@ class Sensor {
 
   size_t values() const { return window_values_ + 2; }  // Per agent.
 
-  void observe(const State& state, float* out) const {
+  template <class T>
+  void observe(const State& state, T* out) const {
     with_team_size(level_.agents(), [&](auto team) {
       // Four and five windows at the default range.
       with_constant<4 * 25, 5 * 25>(window_values_,
@@ -54,10 +55,11 @@ class Sensor {
     int bottom = -1;
   };
 
-  alignas(32) static constexpr auto kBitsAsFloats = [] {
-    std::array<std::array<float, 8>, 256> table{};
+  template <class T>
+  alignas(32) static constexpr auto kBitsAs = [] {
+    std::array<std::array<T, 8>, 256> table{};
     for (size_t byte = 0; byte < table.size(); ++byte) {
-      for (size_t bit = 0; bit < 8; ++bit) table[byte][bit] = static_cast<float>(byte >> bit & 1);
+      for (size_t bit = 0; bit < 8; ++bit) table[byte][bit] = static_cast<T>(byte >> bit & 1);
     }
     return table;
   }();
@@ -70,13 +72,13 @@ class Sensor {
   std::vector<uint8_t> windows_by_cell() const;
   void record_view(Cell cell, const std::vector<uint8_t>& windows);
 
-  template <class Team, class Count>
-  void write_views(const State& state, Team team, Count count, float* __restrict out) const {
+  template <class Team, class Count, class T>
+  void write_views(const State& state, Team team, Count count, T* __restrict out) const {
     std::array<Tile, kMostAgents<Team>> tiles;
     const uint8_t* const views = views_.data();
     for (size_t agent = 0; agent < team; ++agent) {
       tiles[agent] = level_[state.cells[agent]];
-      float* const values = out + agent * (count + 2);
+      T* const values = out + agent * (count + 2);
       expand(views + state.cells[agent] * view_bytes(count), count, values);
       values[count] = tiles[agent].x;
       values[count + 1] = tiles[agent].y;
@@ -84,7 +86,7 @@ class Sensor {
     if (variant_ == Variant::published || reach_ == 0) return;
     // Two agents out of each other's sight mark their own cells again, which saves a branch that
     // cannot be predicted.
-    float* const centres = out + index(kAgents, 0, 0);
+    T* const centres = out + index(kAgents, 0, 0);
     for (size_t first = 1; first < team; ++first) {
       for (size_t second = 0; second < first; ++second) {
         const int dx = tiles[second].x - tiles[first].x;
@@ -96,13 +98,14 @@ class Sensor {
     }
   }
 
-  static void expand(const uint8_t* bits, size_t count, float* out) {
+  template <class T>
+  static void expand(const uint8_t* bits, size_t count, T* out) {
     for (size_t byte = 0; byte < count / 8; ++byte) {
-      copy_short(out + byte * 8, kBitsAsFloats[bits[byte]].data(), 8 * sizeof(float));
+      copy_short(out + byte * 8, kBitsAs<T>[bits[byte]].data(), 8 * sizeof(T));
     }
     // Four or five values are left, as an odd square is one more than a multiple of eight.
-    const float* const rest = kBitsAsFloats[bits[count / 8]].data();
-    std::memcpy(out + count / 8 * 8, rest, 4 * sizeof(float));
+    const T* const rest = kBitsAs<T>[bits[count / 8]].data();
+    std::memcpy(out + count / 8 * 8, rest, 4 * sizeof(T));
     out[count - 1] = rest[(count - 1) % 8];
   }
 
@@ -110,7 +113,8 @@ class Sensor {
     return static_cast<unsigned>(distance + reach_) >= static_cast<unsigned>(side_);
   }
 
-  void remove_door(int door, Tile here, float* out) const {
+  template <class T>
+  void remove_door(int door, Tile here, T* out) const {
     const Box box = doors_[door];
     const int left = std::max(box.left, here.x - reach_);
     const int right = std::min(box.right, here.x + reach_);

@@ -15,31 +15,38 @@ namespace gridrush::sliding {
 
 enum class Variation { raw, onehot, normalized, image };
 
+// Of one-hot boards and images.
+struct Form {
+  bool floats = false;
+  bool channels_first = false;
+};
+
 // Writes a state, which has `tiles` and a `picture`, in one of the four variations.
-class Observer {
+class Observer : public Fields {
  public:
-  Observer(const Frame& frame, Variation variation, int32_t blank_value, const Pictures& pictures)
+  Observer(const Frame& frame, Variation variation, Form form, int32_t blank_value,
+           const Pictures& pictures)
       : shape_{static_cast<size_t>(frame.height), static_cast<size_t>(frame.width)},
         variation_(variation),
+        form_(form),
         cells_(static_cast<uint16_t>(frame.cells())),
         blank_value_(blank_value),
-        mosaic_(variation == Variation::image ? Mosaic(frame, pictures) : Mosaic()) {}
-
-  uint32_t pictures() const { return mosaic_.count(); }
-  const std::vector<size_t>& board_shape() const { return shape_; }
-
-  Field field() const {
-    switch (variation_) {
-      case Variation::raw:
-        return {"", Dtype::int32, shape_};
-      case Variation::onehot:
-        return {"", Dtype::float32, {size_t{cells_} * cells_}};
-      case Variation::normalized:
-        return {"", Dtype::float32, shape_};
-      default:
-        return {"", Dtype::uint8, mosaic_.shape()};
+        mosaic_(variation == Variation::image ? Mosaic(frame, pictures) : Mosaic()) {
+    std::vector<size_t> shape = shape_;
+    if (variation == Variation::onehot) shape = {size_t{cells_} * cells_};
+    if (variation == Variation::image) shape = mosaic_.shape(form.channels_first);
+    if (variation == Variation::raw) {
+      integers_ = array<int32_t>("", shape);
+    } else if (form.floats || variation == Variation::normalized) {
+      floats_ = array<float>("", shape);
+    } else {
+      bytes_ = array<uint8_t>("", shape);
     }
   }
+
+  const Mosaic& mosaic() const { return mosaic_; }
+  uint32_t pictures() const { return mosaic_.count(); }
+  const std::vector<size_t>& board_shape() const { return shape_; }
 
   // Calls `visit` with a function that writes a state to an `Output`.
   template <class Visit>
@@ -48,34 +55,40 @@ class Observer {
       case Variation::raw:
         with_cells([&](auto cells) {
           visit([=, this](const auto& state, Output out) {
-            this->write_tiles(state, cells, out, 0, 1);
+            this->write_tiles(state, cells, out[integers_], 1);
           });
         });
         break;
       case Variation::onehot:
         with_cells([&](auto cells) {
-          visit([cells](const auto& state, Output out) {
-            auto* row = out.array<float>(0, cells * cells);
-            clear_square(row, cells);
-            for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
-          });
+          const auto write_as = [&](auto field) {
+            visit([=](const auto& state, Output out) {
+              auto* row = out[field];
+              clear_square(row, cells);
+              for (size_t cell = 0; cell < cells; ++cell, row += cells) row[state.tiles[cell]] = 1;
+            });
+          };
+          form_.floats ? write_as(floats_) : write_as(bytes_);
         });
         break;
       case Variation::normalized:
         visit([this, last = static_cast<float>(cells_ - 1)](const auto& state, Output out) {
-          this->write_tiles(state, cells_, out, 0, last);
+          this->write_tiles(state, cells_, out[floats_], last);
         });
         break;
       case Variation::image:
         visit([this](const auto& state, Output out) {
-          mosaic_.paste(state.tiles.data(), state.picture, out.array<uint8_t>(0, mosaic_.bytes()));
+          const auto paste = [&](auto* pixels) {
+            mosaic_.paste(state.tiles.data(), state.picture, form_.channels_first, pixels);
+          };
+          form_.floats ? paste(out[floats_]) : paste(out[bytes_]);
         });
     }
   }
 
   template <class State>
-  void write_board(const State& state, Output out, size_t field) const {
-    with_cells([&](auto cells) { this->write_tiles(state, cells, out, field, 1); });
+  void write_board(const State& state, int32_t* out) const {
+    with_cells([&](auto cells) { this->write_tiles(state, cells, out, 1); });
   }
 
  private:
@@ -85,20 +98,22 @@ class Observer {
     with_constant<9>(cells_, visit);
   }
 
-  static void clear_square(float* out, size_t side) { std::fill_n(out, side * side, 0.0F); }
+  template <class T>
+  static void clear_square(T* out, size_t side) {
+    std::fill_n(out, side * side, T{});
+  }
 
   // Given a constant length, GCC would fill with a string instruction that is slow to start.
-  template <size_t kSide>
-  static void clear_square(float* out, Constant<kSide> /*side*/) {
-    static constexpr std::array<float, kSide * kSide> kZeros{};
+  template <class T, size_t kSide>
+  static void clear_square(T* out, Constant<kSide> /*side*/) {
+    static constexpr std::array<T, kSide * kSide> kZeros{};
     copy_short(out, kZeros.data(), sizeof kZeros);
   }
 
   template <class State, class T>
-  void write_tiles(const State& state, size_t cells, Output output, size_t field, T divisor) const {
+  void write_tiles(const State& state, size_t cells, T* out, T divisor) const {
     const auto blank = static_cast<T>(blank_value_);
     const uint8_t* tiles = state.tiles.data();
-    T* out = output.array<T>(field, cells);
     const auto value = [=](uint8_t tile) {
       return select(tile == kBlank, blank, static_cast<T>(tile) / divisor);
     };
@@ -119,6 +134,10 @@ class Observer {
 
   std::vector<size_t> shape_;
   Variation variation_;
+  Form form_;
+  Array<int32_t> integers_;
+  Array<float> floats_;
+  Array<uint8_t> bytes_;
   // Types that no output has, so that a store to an output does not force their reload.
   uint16_t cells_;
   double blank_value_;

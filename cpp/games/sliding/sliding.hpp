@@ -32,18 +32,20 @@ struct Options {
   std::optional<uint32_t> serial_moves;  // Without them, the shuffle is uniform.
   std::optional<double> serial_target;
   Pictures pictures;
+  Form form = {};
 };
 
 // `kCapacity` is the most cells that a state has room for, which keeps small boards' rows small.
 template <size_t kCapacity>
 class Puzzle {
  public:
-  using Action = int64_t;
+  using Action = Slide;
   using Reward = double;
   static constexpr uint32_t kActions = kSlides;
+  static constexpr bool kTakesAnyAction = true;  // One that is no slide is a no-op.
 
   struct State {
-    Action last_action = 0;
+    int64_t last_action = Tables::kNoOp;
     uint32_t picture = 0;
     uint16_t disorder = 0;
     uint16_t blank = 0;
@@ -51,10 +53,13 @@ class Puzzle {
   };
 
   explicit Puzzle(const Options& options)
-      : options_(validated(options)),
+      : observation(validated(options).frame, options.variation, options.form, options.blank_value,
+                    options.pictures),
+        info(observation.board_shape()),
+        named(observation.board_shape()),
+        options_(options),
         cells_(static_cast<size_t>(options.frame.cells())),
-        tables_(options.frame, options.scoring),
-        observer_(options.frame, options.variation, options.blank_value, options.pictures) {
+        tables_(options.frame, options.scoring) {
     solved_.tiles.fill(0xFF);  // No tile of a board that leaves cells unused.
     solved_.tiles[cells_ - 1] = kBlank;
     std::iota(solved_.tiles.begin(), solved_.tiles.begin() + cells_ - 1, uint8_t{1});
@@ -79,35 +84,40 @@ class Puzzle {
     require(lay_out(state, tiles), "a board holds each tile once");
   }
 
-  Outcome<Reward> step(State& state, Action action, Rng& /*rng*/) const {
-    const size_t way = std::min<uint64_t>(static_cast<uint64_t>(action), Tables::kNoOp);
-    const Tables::Move& move = tables_.move(state.blank, way);
-    const size_t result = size_t{move.rewards} + apply(state, move);
+  Outcome<Reward> step(State& state, int64_t action, Rng& /*rng*/) const {
+    const size_t slide = std::min<uint64_t>(static_cast<uint64_t>(action), Tables::kNoOp);
+    const Tables::Move& move = tables_.move(state.blank, slide);
+    const uint16_t disorder = apply(state, move);
     state.last_action = action;
-    return {tables_.reward(result), result == 0};
+    return tables_.outcome(move, disorder);
   }
 
-  std::vector<Field> observation_fields() const { return {observer_.field()}; }
+  bool is_won(const State& state) const { return state.disorder == 0; }
 
+  Observer observation;
   template <class Visit>
   void with_observer(Visit visit) const {
-    observer_.choose(visit);
+    observation.choose(visit);
   }
 
-  void observe(const State& state, Output out) const {
-    with_observer([&](auto write) { write(state, out); });
-  }
-
-  std::vector<Field> info_fields() const {
-    return {{"is_success", Dtype::boolean},
-            {"state", Dtype::int32, observer_.board_shape()},
-            {.name = "last_action", .dtype = Dtype::int64, .after_step = true}};
-  }
-
+  struct Info : Fields {
+    explicit Info(const std::vector<size_t>& shape) : board(array<int32_t>("state", shape)) {}
+    Array<int32_t> board;
+    Scalar<int64_t> last_action = scalar<int64_t>("last_action");
+  } info;
   void inform(const State& state, Output out) const {
-    out.scalar<bool>(0) = state.disorder == 0;
-    observer_.write_board(state, out, 1);
-    out.scalar<int64_t>(2) = state.last_action;
+    observation.write_board(state, out[info.board]);
+    out[info.last_action] = state.last_action;
+  }
+
+  struct Named : Fields {
+    explicit Named(const std::vector<size_t>& shape) : tiles(array<uint8_t>("tiles", shape)) {}
+    Array<uint8_t> tiles;
+    Scalar<int64_t> picture = scalar<int64_t>("picture");
+  } named;
+  void describe(const State& state, Output out) const {
+    std::copy_n(state.tiles.begin(), cells_, out[named.tiles]);
+    out[named.picture] = state.picture;
   }
 
   // The picture, the last action's two halves, then the tiles four to a word.
@@ -115,7 +125,7 @@ class Puzzle {
 
   void save(const State& state, std::span<uint32_t> words) const {
     words[0] = state.picture;
-    std::memcpy(&words[1], &state.last_action, sizeof(Action));
+    std::memcpy(&words[1], &state.last_action, sizeof state.last_action);
     words.back() = 0;
     std::memcpy(&words[3], state.tiles.data(), cells_);
   }
@@ -123,9 +133,9 @@ class Puzzle {
   bool load(State& state, std::span<const uint32_t> words) const {
     state = solved_;
     state.picture = words[0];
-    std::memcpy(&state.last_action, &words[1], sizeof(Action));
+    std::memcpy(&state.last_action, &words[1], sizeof state.last_action);
     const std::span tiles(reinterpret_cast<const uint8_t*>(&words[3]), cells_);
-    return state.picture < observer_.pictures() && lay_out(state, tiles);
+    return state.picture < observation.pictures() && lay_out(state, tiles);
   }
 
   void prepare_expert() const {
@@ -133,20 +143,20 @@ class Puzzle {
   }
   Action expert(const State& state) const { return expert_->move({state.tiles.data(), cells_}); }
 
-  Cost cost() const {
+  Effort effort() const {
     return {.step = 2,
             .reset = options_.serial_moves ? 10 + 6.0 * *options_.serial_moves
                                            : 10 + 2.0 * static_cast<double>(cells_)};
   }
 
  private:
-  static Options validated(const Options& options) {
+  static const Options& validated(const Options& options) {
     const Frame& frame = options.frame;
     require(std::min(frame.width, frame.height) >= 1 &&
                 std::max(frame.width, frame.height) <= kMaxSide && frame.cells() >= 2 &&
                 std::cmp_less_equal(frame.cells(), kCapacity),
             "board size out of range");
-    return options;
+    return options;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
 
   // Returns the new disorder.
@@ -190,7 +200,7 @@ class Puzzle {
   // Always draws a picture, so that a seed gives the same boards in every variation.
   void begin(State& state, Rng& rng) const {
     state = solved_;
-    state.picture = rng.below(observer_.pictures());
+    state.picture = rng.below(observation.pictures());
   }
 
   void shuffle_uniformly(State& state, Rng& rng) const {
@@ -238,7 +248,6 @@ class Puzzle {
   Options options_;
   size_t cells_;
   Tables tables_;
-  Observer observer_;
   State solved_;
   Lazy<Expert> expert_;
 };

@@ -24,12 +24,13 @@ Tables::Tables(const Frame& frame, const Scoring& scoring)
   }
 
   const int worst = scoring.percent_solved ? cells - 1 : farthest;
-  for (int total = 0; total <= worst; ++total) {
+  for (int total = 0; total <= worst; ++total)
     dense_.push_back(-static_cast<double>(total) / worst);
-    rewards_.push_back(total == 0 ? scoring.win : scoring.sparse ? scoring.move : dense_.back());
+  for (const bool off_board : {false, true}) {
+    for (int total = 0; total <= worst; ++total) {
+      outcomes_.push_back(scoring.outcome(off_board, total == 0, dense_[total]));
+    }
   }
-  const auto penalties = static_cast<uint16_t>(rewards_.size());
-  rewards_.resize(2 * rewards_.size(), scoring.invalid.value_or(0));
 
   for (size_t blank = 0; blank < cells_; ++blank) {
     for (size_t slide = 0; slide <= kNoOp; ++slide) {
@@ -37,7 +38,7 @@ Tables::Tables(const Frame& frame, const Scoring& scoring)
       const size_t target = cell < 0 ? blank : static_cast<size_t>(cell);
       moves_[blank * kStride + slide] = {
           .changes = static_cast<uint32_t>(changes_.size()),
-          .rewards = cell < 0 && scoring.invalid ? penalties : uint16_t{0},
+          .outcomes = static_cast<uint16_t>(cell < 0 ? dense_.size() : 0),
           .target = static_cast<uint16_t>(target)};
       for (size_t tile = 0; tile < cells_; ++tile) {
         changes_.push_back(static_cast<int8_t>(disorder(tile, blank) - disorder(tile, target) +

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/game.hpp"
 #include "games/sliding/frame.hpp"
 
 namespace gridrush::sliding {
@@ -15,6 +16,13 @@ struct Scoring {
   std::optional<double> invalid;  // Without one, an invalid move is a no-op.
   bool percent_solved;            // In place of distances.
   bool count_blank;
+
+  // The first rule that applies. `dense` is minus the board's share of the worst disorder.
+  Outcome<double> outcome(bool off_board, bool solved, double dense) const {
+    if (off_board && invalid) return {*invalid, false};
+    if (solved) return {win, true};
+    return {sparse ? move : dense, false};
+  }
 };
 
 // The moves and rewards of one board, tabulated so that a step has no branch. A board's disorder
@@ -25,9 +33,9 @@ class Tables {
   static constexpr size_t kNoOp = kSlides;
 
   struct Move {
-    uint32_t changes;  // Where this move's entries begin in `changes_`.
-    uint16_t rewards;  // Added to the disorder to index `reward`: 0 unless the move is penalised.
-    uint16_t target;   // The blank's new cell.
+    uint32_t changes;   // Where this move's entries begin in `changes_`.
+    uint16_t outcomes;  // Where this kind of move's entries begin in `outcomes_`.
+    uint16_t target;    // The blank's new cell.
   };
 
   Tables(const Frame& frame, const Scoring& scoring);
@@ -36,7 +44,9 @@ class Tables {
   // What a move adds to the disorder when it slides this tile.
   int change(const Move& move, size_t tile) const { return changes_[move.changes + tile]; }
   int disorder(size_t tile, size_t cell) const { return disorder_[tile * cells_ + cell]; }
-  double reward(size_t index) const { return rewards_[index]; }
+  Outcome<double> outcome(const Move& move, size_t disorder) const {
+    return outcomes_[move.outcomes + disorder];
+  }
   double dense_reward(size_t disorder) const { return dense_[disorder]; }
 
  private:
@@ -46,7 +56,7 @@ class Tables {
   std::vector<Move> moves_;
   std::vector<int8_t> changes_;
   std::vector<uint8_t> disorder_;
-  std::vector<double> rewards_;
+  std::vector<Outcome<double>> outcomes_;
   std::vector<double> dense_;
 };
 

@@ -33,21 +33,24 @@ DictObserver::DictObserver(const Deck& deck) : deck_(&deck), values_(deck.size()
       values_[puzzle * deck.places() + place] = static_cast<int32_t>(token.value());
     });
   }
-}
-
-std::vector<Field> DictObserver::fields() const {
-  const std::vector<size_t> shape = {deck_->rows(), deck_->columns()};
-  std::vector<Field> fields;
-  for (const char* name : {"visited", "gaps", "agent_location", "target_location", "dot", "square",
-                           "star", "triangle", "poly", "ylop"}) {
-    fields.push_back({std::string("base/") + name, Dtype::uint8, shape});
+  constexpr std::array<const char*, kBasePlanes> kNames = {
+      "visited", "gaps", "agent_location", "target_location", "dot", "square", "star", "triangle",
+      "poly",    "ylop"};
+  const std::vector<size_t> shape = {deck.rows(), deck.columns()};
+  for (size_t plane = 0; plane < kBasePlanes; ++plane) {
+    base_[plane] = array<uint8_t>(std::string("base/") + kNames[plane], shape);
   }
-  fields.push_back({"color", Dtype::uint8, shape});
-  fields.push_back({"additional_info", Dtype::int32, shape});
-  return fields;
+  colours_ = array<uint8_t>("color", shape);
+  numbers_ = array<int32_t>("additional_info", shape);
 }
 
-TensorObserver::TensorObserver(const Deck& deck) : deck_(&deck), ones_(deck.size()) {
+TensorObserver::TensorObserver(const Deck& deck, bool floats) : deck_(&deck), ones_(deck.size()) {
+  const std::vector<size_t> shape = {kChannels, deck.rows(), deck.columns()};
+  if (floats) {
+    floats_ = array<float>("", shape);
+  } else {
+    bytes_ = array<uint8_t>("", shape);
+  }
   for (size_t puzzle = 0; puzzle < deck.size(); ++puzzle) {
     for_each_symbol(deck, puzzle, [&](Place place, Token token) {
       const auto set = [&](size_t channel) {
@@ -63,16 +66,14 @@ TensorObserver::TensorObserver(const Deck& deck) : deck_(&deck), ones_(deck.size
   }
 }
 
-std::vector<Field> TensorObserver::fields() const {
-  return {{"", Dtype::uint8, {kChannels, deck_->rows(), deck_->columns()}}};
-}
-
 TextObserver::TextObserver(const Deck& deck, std::vector<std::string> texts)
     : deck_(&deck), texts_(std::move(texts)), offsets_(deck.size() * deck.places()) {
   require(texts_.size() == deck.size(), "each puzzle needs a text");
+  text_ = array<char>(
+      "",
+      {std::ranges::max_element(texts_, {}, [](auto& text) { return text.size(); })->size() + 1});
   for (size_t puzzle = 0; puzzle < deck.size(); ++puzzle) {
     const std::string& text = texts_[puzzle];
-    capacity_ = std::max(capacity_, text.size() + 1);
     size_t next = 0;
     const auto pass_quote = [&] {
       next = text.find('"', next) + 1;

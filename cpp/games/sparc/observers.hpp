@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,21 @@ void retrace(const Deck& deck, const Path& path, Visit visit) {
   }
 }
 
+// The planes that both kinds of array observation begin with.
+enum BasePlane : uint8_t {
+  kVisited,
+  kBarriers,
+  kAgent,
+  kTarget,
+  kDots,
+  kSquares,
+  kStars,
+  kTriangles,
+  kPolys,
+  kYlops,
+  kBasePlanes
+};
+
 // Writes planes of one byte a place, `kRun` bytes at a time.
 template <size_t kRun>
 struct PlaneWriter {
@@ -49,22 +65,23 @@ struct PlaneWriter {
                        [=](size_t first) { map_run(plane + first, source + first, value_of); });
   }
 
-  // `plane(i)` is where the plane numbered `i` goes.
+  // `plane` tells where each `BasePlane` goes.
   template <class Plane>
   void write_base(const Path& path, const uint8_t* tiles, Plane plane) const {
-    const auto write_kind = [&](size_t number, Kind kind) {
-      map(plane(number), tiles, [=](uint8_t tile) { return is_kind(tile, kind); });
+    const auto write_kind = [&](BasePlane which, Kind kind) {
+      map(plane(which), tiles, [=](uint8_t tile) { return is_kind(tile, kind); });
     };
-    map(plane(0), path.marks.data(), [](uint8_t mark) { return mark != 0; });
-    map(plane(1), tiles, [](uint8_t tile) { return is_barrier(tile); });
-    map(plane(2), kPlaceNumbers.data(), [head = path.head](Place place) { return place == head; });
-    write_kind(3, Kind::kEnd);
-    write_kind(4, Kind::kDot);
-    write_kind(5, Kind::kSquare);
-    write_kind(6, Kind::kStar);
-    write_kind(7, Kind::kTriangle);
-    write_kind(8, Kind::kPoly);
-    write_kind(9, Kind::kYlop);
+    map(plane(kVisited), path.marks.data(), [](uint8_t mark) { return mark != 0; });
+    map(plane(kBarriers), tiles, [](uint8_t tile) { return is_barrier(tile); });
+    map(plane(kAgent), kPlaceNumbers.data(),
+        [head = path.head](Place place) { return place == head; });
+    write_kind(kTarget, Kind::kEnd);
+    write_kind(kDots, Kind::kDot);
+    write_kind(kSquares, Kind::kSquare);
+    write_kind(kStars, Kind::kStar);
+    write_kind(kTriangles, Kind::kTriangle);
+    write_kind(kPolys, Kind::kPoly);
+    write_kind(kYlops, Kind::kYlop);
   }
 
  private:
@@ -88,21 +105,20 @@ void with_plane_writer(size_t places, Visit visit) {
   visit(PlaneWriter<8>{places});
 }
 
-class DictObserver {
+class DictObserver : public Fields {
  public:
   explicit DictObserver(const Deck& deck);
-  std::vector<Field> fields() const;
 
   template <class Visit>
   void with_observer(Visit visit) const {
     with_plane_writer(deck_->places(), [&](auto writer) {
-      visit([=, tiles = deck_->tiles(0), values = values_.data()](const Path& path, Output out) {
+      visit([writer, base = base_, colours = colours_, numbers = numbers_, tiles = deck_->tiles(0),
+             values = values_.data()](const Path& path, Output out) {
         const size_t places = writer.places;
         const size_t first = path.puzzle * places;
-        const auto plane = [&](size_t field) { return out.array<uint8_t>(field, places); };
-        writer.write_base(path, tiles + first, plane);
-        writer.map(plane(10), tiles + first, [](uint8_t tile) { return tile >> 4; });
-        copy_short(out.array<int32_t>(11, places), values + first, places * sizeof(int32_t));
+        writer.write_base(path, tiles + first, [&](BasePlane plane) { return out[base[plane]]; });
+        writer.map(out[colours], tiles + first, [](uint8_t tile) { return tile >> 4; });
+        copy_short(out[numbers], values + first, places * sizeof(int32_t));
       });
     });
   }
@@ -110,49 +126,58 @@ class DictObserver {
  private:
   const Deck* deck_;
   std::vector<int32_t> values_;
+  std::array<Array<uint8_t>, kBasePlanes> base_;
+  Array<uint8_t> colours_;
+  Array<int32_t> numbers_;
 };
 
 // The base planes, then one for each colour, each triangle count and each block of a shape.
-class TensorObserver {
+class TensorObserver : public Fields {
  public:
-  explicit TensorObserver(const Deck& deck);
-  std::vector<Field> fields() const;
+  TensorObserver(const Deck& deck, bool floats);
 
   template <class Visit>
   void with_observer(Visit visit) const {
     with_plane_writer(deck_->places(), [&](auto writer) {
       visit([=, this](const Path& path, Output out) {
         const size_t places = writer.places;
-        auto* planes = out.array<uint8_t>(0, kChannels * places);
+        std::array<uint8_t, kBasePlanes * kMaxPlaces> narrow;
+        uint8_t* const base = floats_ ? narrow.data() : out[bytes_];
         writer.write_base(path, deck_->tiles(path.puzzle),
-                          [=](size_t number) { return planes + number * places; });
-        std::memset(planes + kFirstColour * places, 0, (kChannels - kFirstColour) * places);
-        for (const uint16_t one : ones_[path.puzzle]) planes[one] = 1;
+                          [=](BasePlane plane) { return base + plane * places; });
+        const auto write_symbols = [&](auto* planes) {
+          std::fill(planes + kFirstColour * places, planes + kChannels * places, 0);
+          for (const uint16_t one : ones_[path.puzzle]) planes[one] = 1;
+        };
+        if (!floats_) return write_symbols(base);
+        std::copy_n(base, kBasePlanes * places, out[*floats_]);
+        write_symbols(out[*floats_]);
       });
     });
   }
 
  private:
-  static constexpr size_t kFirstColour = 10;
+  static constexpr size_t kFirstColour = kBasePlanes;
   static constexpr size_t kFirstCount = kFirstColour + kColours;
   static constexpr size_t kFirstBlock = kFirstCount + 4;
   static constexpr size_t kChannels = kFirstBlock + 16;
 
   const Deck* deck_;
   std::vector<std::vector<uint16_t>> ones_;  // Of each puzzle, beyond the base planes.
+  Array<uint8_t> bytes_;
+  std::optional<Array<float>> floats_;
 };
 
 // The rows of tokens as JSON. A path lies only on tokens of one letter, so it moves no other.
-class TextObserver {
+class TextObserver : public Fields {
  public:
   // `texts` are the puzzles as they are before the first move.
   TextObserver(const Deck& deck, std::vector<std::string> texts);
-  std::vector<Field> fields() const { return {{"", Dtype::text, {capacity_}}}; }
 
   template <class Visit>
   void with_observer(Visit visit) const {
     visit([this](const Path& path, Output out) {
-      char* text = out.array<char>(0, capacity_);
+      char* text = out[text_];
       const std::string& blank = texts_[path.puzzle];
       std::memcpy(text, blank.c_str(), blank.size() + 1);
       if (path.length == 0) return;
@@ -167,7 +192,7 @@ class TextObserver {
   const Deck* deck_;
   std::vector<std::string> texts_;
   std::vector<uint16_t> offsets_;  // Where each place's token begins in its puzzle's text.
-  size_t capacity_ = 0;
+  Array<char> text_;
 };
 
 }  // namespace gridrush::sparc

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <utility>
@@ -30,11 +31,12 @@ struct Options {
 
 class Sparc {
  public:
-  using Action = uint8_t;
+  enum Action : uint8_t { kRight, kUp, kLeft, kDown };
   using Reward = double;
   static constexpr uint32_t kActions = 4;
+  static constexpr uint32_t kMaxMoves = 2 * kRow * kRow;  // Onto and off every node.
 
-  // What the last step brought. The same numbers as `Event` in gridrush/sparc/game.py.
+  // What the last step brought.
   enum Event : uint8_t { kNothing, kProgress, kSolved, kFailed };
 
   struct State : Path {
@@ -49,7 +51,10 @@ class Sparc {
 
   // The observer must be one of this deck.
   Sparc(std::shared_ptr<const Deck> deck, Observer observer, const Options& options)
-      : deck_(std::move(deck)), observer_(std::move(observer)), options_(options) {}
+      : observation(std::visit([](const Fields& fields) { return fields; }, observer)),
+        deck_(std::move(deck)),
+        observer_(std::move(observer)),
+        options_(options) {}
 
   void rewind(State& state, uint64_t seed) const {
     state.upcoming = static_cast<uint32_t>(seed % deck_->size());
@@ -82,14 +87,10 @@ class Sparc {
     return {kRewards[state.event], terminated, truncated};
   }
 
-  std::vector<Field> observation_fields() const {
-    return std::visit([](const auto& observer) { return observer.fields(); }, observer_);
-  }
+  bool is_won(const State& state) const { return state.event == kSolved; }
+  uint32_t legal(const State& state) const { return state.legal; }
 
-  void observe(const State& state, Output out) const {
-    with_observer([&](auto observer) { observer(state, out); });
-  }
-
+  Fields observation;
   template <class Visit>
   void with_observer(Visit visit) const {
     // Not `std::visit`, which may call through a table and so leave the AVX2 kernel.
@@ -98,36 +99,51 @@ class Sparc {
     if (const auto* text = std::get_if<TextObserver>(&observer_)) text->with_observer(visit);
   }
 
-  std::vector<Field> info_fields() const {
-    return {{"puzzle_index", Dtype::int64},
-            {"solution_count", Dtype::int64},
-            {"difficulty", Dtype::int64},
-            {"grid_x_size", Dtype::int64},
-            {"grid_y_size", Dtype::int64},
-            {"current_step", Dtype::int64},
-            {"agent_location", Dtype::int32, {2}},
-            {"action_mask", Dtype::int8, {kActions}},
-            {"reached_target", Dtype::boolean},
-            {"is_success", Dtype::boolean},
-            {"Rewards/normal_reward", Dtype::float64},
-            {"Rewards/outcome_reward", Dtype::float64}};
-  }
-
+  struct : Fields {
+    Scalar<int64_t> puzzle = scalar<int64_t>("puzzle_index");
+    Scalar<int64_t> solutions = scalar<int64_t>("solution_count");
+    Scalar<int64_t> level = scalar<int64_t>("difficulty");
+    Scalar<int64_t> columns = scalar<int64_t>("grid_x_size");
+    Scalar<int64_t> rows = scalar<int64_t>("grid_y_size");
+    Scalar<int64_t> steps = scalar<int64_t>("current_step");
+    Array<int32_t> head = array<int32_t>("agent_location", {2});
+    Array<int8_t> mask = array<int8_t>("action_mask", {kActions});
+    Scalar<bool> at_end = scalar<bool>("reached_target");
+    Scalar<double> reward = payment("Rewards/normal_reward");
+    Scalar<double> outcome = payment("Rewards/outcome_reward");
+  } info;
   void inform(const State& state, Output out) const {
     const Deck::Card& card = deck_->card(state.puzzle);
     const Position head = deck_->position(state.head);
-    out.scalar<int64_t>(0) = state.puzzle;
-    out.scalar<int64_t>(1) = card.tree->solutions();
-    out.scalar<int64_t>(2) = card.level;
-    out.scalar<int64_t>(3) = card.columns;
-    out.scalar<int64_t>(4) = card.rows;
-    out.scalar<int64_t>(5) = state.steps;
-    out.scalar<std::array<int32_t, 2>>(6) = {head.y, head.x};
-    out.scalar<uint32_t>(7) = state.legal * 0x00204081U & 0x01010101U;  // A byte for each bit.
-    out.scalar<bool>(8) = state.head == card.end;
-    out.scalar<bool>(9) = state.event == kSolved;
-    out.scalar<double>(10) = kRewards[state.event];
-    out.scalar<double>(11) = kOutcomeRewards[state.event];
+    out[info.puzzle] = state.puzzle;
+    out[info.solutions] = card.tree->solutions();
+    out[info.level] = card.level;
+    out[info.columns] = card.columns;
+    out[info.rows] = card.rows;
+    out[info.steps] = state.steps;
+    out[info.head][0] = head.y;
+    out[info.head][1] = head.x;
+    out[info.at_end] = at_end(state);
+    out[info.reward] = kRewards[state.event];
+    out[info.outcome] = kOutcomeRewards[state.event];
+    const uint32_t byte_for_each_bit = state.legal * 0x00204081U & 0x01010101U;
+    std::memcpy(out[info.mask], &byte_for_each_bit, kActions);
+  }
+
+  struct : Fields {
+    Scalar<int64_t> puzzle = scalar<int64_t>("puzzle");
+    Scalar<bool> failed = scalar<bool>("failed");
+    Scalar<int64_t> length = scalar<int64_t>("length");
+    Array<uint8_t> actions = array<uint8_t>("actions", {kMaxMoves});  // The first `length` count.
+  } named;
+  void describe(const State& state, Output out) const {
+    out[named.puzzle] = state.puzzle;
+    out[named.failed] = state.event == kFailed;
+    out[named.length] = state.length;
+    std::fill_n(out[named.actions], kMaxMoves, 0);
+    for_each_move(state, [&](uint32_t number, uint32_t action) {
+      out[named.actions][number] = static_cast<uint8_t>(action);
+    });
   }
 
   // The puzzle, the steps, `best`, the event, the path's length, then its actions 16 to a word.
@@ -137,10 +153,8 @@ class Sparc {
     const std::array<uint32_t, kHeaderWords> header = {state.puzzle, state.steps, state.best,
                                                        state.event, state.length};
     std::fill(std::ranges::copy(header, words.begin()).out, words.end(), 0);
-    uint32_t number = state.length;
-    retrace(*deck_, state, [&](Place place) {
-      --number;
-      words[kHeaderWords + number / 16] |= opposite(state.back_from(place)) << (number % 16 * 2);
+    for_each_move(state, [&](uint32_t number, uint32_t action) {
+      words[kHeaderWords + number / 16] |= action << (number % 16 * 2);
     });
   }
 
@@ -175,8 +189,6 @@ class Sparc {
     return event == kNothing || (event == kProgress && at_best);
   }
 
-  void prepare_expert() const {}
-
   Action expert(const State& state) const {
     const uint32_t off_solution = options_.traceback ? state.back_from(state.head) : kActions;
     const uint32_t wanted =
@@ -184,15 +196,21 @@ class Sparc {
     return static_cast<Action>(wanted < kActions ? wanted : std::countr_zero(state.legal) % 4);
   }
 
-  Cost cost() const { return {.step = 12, .reset = 15}; }
+  Effort effort() const { return {.step = 12, .reset = 15}; }
 
  private:
   static constexpr size_t kHeaderWords = 5;
-  static constexpr uint32_t kMaxMoves = 2 * kRow * kRow;  // Onto and off every node.
   static constexpr std::array<double, 4> kRewards = {0, 0.01, 1, -1};
   static constexpr std::array<double, 4> kOutcomeRewards = {0, 0, 1, -1};
 
   const SolutionTree& tree(const State& state) const { return *deck_->card(state.puzzle).tree; }
+
+  // From the last move of the path to the first.
+  template <class Visit>
+  void for_each_move(const State& state, Visit visit) const {
+    uint32_t number = state.length;
+    retrace(*deck_, state, [&](Place place) { visit(--number, opposite(state.back_from(place))); });
+  }
 
   static bool is_legal(const State& state, uint32_t action) {
     return (state.legal >> action & 1) != 0;

@@ -34,10 +34,9 @@ Tornado::Chances<Tornado::Landing> Tornado::flight_chances() const {
 }
 
 Model Tornado::model() const {
-  const size_t states = size_t{squares()} * squares();
   const size_t reach = std::min(2 * pace_ + 1, rows_) * std::min(2 * pace_ + 1, columns_);
   // Each state has up to `reach` outcomes an action; those in which the elf is blown add as many.
-  Model model(states, kActions, 2 * states * kActions * reach);
+  Model model(states(), kActions, 2 * states() * kActions * reach);
   const Chances<Landing> flights = flight_chances();
   std::vector<Chances<Square>> winds(squares());
   for (const Square tornado : ground_) {
@@ -45,7 +44,7 @@ Model Tornado::model() const {
     model.start[tornado] = 1.0 / static_cast<double>(ground_.size());
   }
 
-  for (size_t number = 0; number < states; ++number) {
+  for (size_t number = 0; number < states(); ++number) {
     const auto elf = static_cast<Square>(number / squares());
     const auto tornado = static_cast<Square>(number % squares());
     if (tornado == 0) check_interrupt();
@@ -59,7 +58,7 @@ Model Tornado::model() const {
                   landing.reward());
       }
     };
-    for (Action action = 0; action < kActions; ++action) {
+    for (const Action action : kAllActions) {
       if (elf == tornado) {
         for (const auto& [landing, chance] : flights) add(landing, chance);
       } else {
@@ -107,7 +106,7 @@ std::vector<Tornado::Action> Tornado::optimal_policy() const {
         if (elf == goal()) continue;
         const size_t state = tornado * count + elf;
         double best = -HUGE_VAL;
-        for (Action action = 0; action < kActions; ++action) {
+        for (const Action action : kAllActions) {
           const double value = worth({landings_[walk(elf, action)]});
           policy[state] = value > best ? action : policy[state];
           best = std::max(best, value);

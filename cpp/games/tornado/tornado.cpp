@@ -1,27 +1,35 @@
 #include "games/tornado/tornado.hpp"
 
 #include <algorithm>
-#include <array>
 #include <string>
 
 namespace gridrush {
 
-Tornado::Tornado(int rows, int columns, int pace)
-    : rows_(rows),
+Tornado::Observation::Observation(Form chosen) : form(chosen) {
+  if (form == Form::discrete) number = scalar<int64_t>("");
+  if (form == Form::multidiscrete) both = array<int64_t>("", {2});
+  if (form != Form::tuple) return;
+  elf = scalar<int64_t>("0");
+  tornado = scalar<int64_t>("1");
+}
+
+Tornado::Tornado(int rows, int columns, int pace, Form form)
+    : observation(form),
+      rows_(rows),
       columns_(columns),
       pace_(pace),
       squares_(static_cast<uint32_t>(rows) * static_cast<uint32_t>(columns)),
       most_moves_((2 * static_cast<uint32_t>(pace) + 1) * (2 * static_cast<uint32_t>(pace) + 1)) {
   require(rows >= 3 && rows <= 256 && columns >= 4 && columns <= 256, "shape out of range");
   require(pace >= 0 && pace <= 8, "tornado_step_size out of range");
-  landings_.resize(walk(squares(), 0));
+  landings_.resize(walk(squares(), kUp));
   drifts_.resize(drift(squares(), 0));
   funnels_.resize(squares());
   for (Square square = 0; square < squares(); ++square) {
     landings_[flight(square)] = land_on(square).word;
     if (is_cliff(square)) continue;
     ground_.push_back(square);
-    for (Action action = 0; action < kActions; ++action) {
+    for (const Action action : kAllActions) {
       landings_[walk(square, action)] = land_on(moved(square, action)).word;
     }
     const std::vector<Square> targets = targets_from(square);
@@ -45,9 +53,8 @@ Tornado::Square Tornado::shifted(Square square, int down, int right) const {
 }
 
 Tornado::Square Tornado::moved(Square square, Action action) const {
-  constexpr std::array kDown = {-1, 0, 1, 0};
-  constexpr std::array kRight = {0, 1, 0, -1};
-  return shifted(square, kDown[action], kRight[action]);
+  return shifted(square, int{action == kDown} - int{action == kUp},
+                 int{action == kRight} - int{action == kLeft});
 }
 
 Tornado::Landing Tornado::land_on(Square square) const {

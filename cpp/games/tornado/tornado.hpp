@@ -3,6 +3,7 @@
 // elf that shares its square is blown to a random one.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -17,7 +18,8 @@ namespace gridrush {
 
 class Tornado {
  public:
-  using Action = uint8_t;  // Up, right, down, left.
+  enum Action : uint8_t { kUp, kRight, kDown, kLeft };
+  enum class Form { tuple, discrete, multidiscrete };  // Of the observation.
   using Reward = float;
   using Square = uint32_t;  // row * columns + column
   static constexpr uint32_t kActions = 4;
@@ -41,7 +43,7 @@ class Tornado {
     Funnel tornado;
   };
 
-  Tornado(int rows, int columns, int pace);
+  Tornado(int rows, int columns, int pace, Form form = Form::tuple);
 
   void reset(State& state, Rng& rng) const {
     state.elf = 0;
@@ -52,28 +54,61 @@ class Tornado {
   void reset(State& state, Rng& rng, std::span<const int32_t> placement) const;
 
   Outcome<Reward> step(State& state, Action action, Rng& rng) const {
-    const bool blown = state.elf == state.tornado.square();
+    const bool blown = is_caught(state);
     const uint32_t way = select(blown, flight(rng.below_small(squares())), walk(state.elf, action));
     const Landing landing = {lookup(landings_, way)};
     state.elf = landing.square();
     state.tornado.word =
         lookup(drifts_, drift(state.tornado.square(), rng.below_small(state.tornado.moves())));
-    return {landing.reward(), state.elf == goal()};
+    return {landing.reward(), is_won(state)};
   }
 
-  std::vector<Field> observation_fields() const {
-    return {{"0", Dtype::int64}, {"1", Dtype::int64}};
-  }
-  void observe(State state, Output out) const {
-    out.scalar<int64_t>(0) = state.elf;
-    out.scalar<int64_t>(1) = state.tornado.square();
+  bool is_won(State state) const { return state.elf == goal(); }
+  float cost(State state) const { return select(is_caught(state), 1.0F, 0.0F); }
+
+  size_t states() const { return size_t{squares()} * squares(); }
+  uint32_t number(State state) const { return state.elf * squares() + state.tornado.square(); }
+
+  struct Observation : Fields {
+    explicit Observation(Form chosen);
+
+    Form form;
+    Scalar<int64_t> elf, tornado, number;
+    Array<int64_t> both;
+  } observation;
+
+  template <class Visit>
+  void with_observer(Visit visit) const {
+    switch (observation.form) {
+      case Form::tuple:
+        return visit([this](State state, Output out) {
+          out[observation.elf] = state.elf;
+          out[observation.tornado] = state.tornado.square();
+        });
+      case Form::discrete:
+        return visit([this](State state, Output out) { out[observation.number] = number(state); });
+      case Form::multidiscrete:
+        return visit([this](State state, Output out) {
+          out[observation.both][0] = state.elf;
+          out[observation.both][1] = state.tornado.square();
+        });
+    }
   }
 
-  std::vector<Field> info_fields() const {
-    return {{.name = "p", .dtype = Dtype::float64, .constant = 1.0},
-            {.name = "prob", .dtype = Dtype::float64, .constant = 1.0}};
+  struct : Fields {
+    Scalar<double> p = scalar<double>("p");
+    Scalar<double> prob = scalar<double>("prob");
+  } info;
+  void inform(State /*state*/, Output out) const { out[info.p] = out[info.prob] = 1; }
+
+  struct : Fields {
+    Scalar<int64_t> elf = scalar<int64_t>("elf");
+    Scalar<int64_t> tornado = scalar<int64_t>("tornado");
+  } named;
+  void describe(State state, Output out) const {
+    out[named.elf] = state.elf;
+    out[named.tornado] = state.tornado.square();
   }
-  void inform(State /*state*/, Output /*out*/) const {}
 
   size_t saved_words() const { return 2; }
   void save(State state, std::span<uint32_t> words) const;
@@ -84,7 +119,7 @@ class Tornado {
     return (*policy_)[state.tornado.square() * squares() + state.elf];
   }
 
-  Cost cost() const { return {.step = 1.0, .reset = 0.6}; }
+  Effort effort() const { return {.step = 1.0, .reset = 0.6}; }
   Model model() const;
   bool is_cliff(Square square) const;
 
@@ -101,6 +136,9 @@ class Tornado {
   template <class Value>
   using Chances = std::vector<std::pair<Value, double>>;
 
+  static constexpr std::array kAllActions = {kUp, kRight, kDown, kLeft};
+
+  static bool is_caught(State state) { return state.elf == state.tornado.square(); }
   uint32_t squares() const { return squares_; }
   Square goal() const { return squares_ - 1; }
   // The two kinds of index into `landings_`.

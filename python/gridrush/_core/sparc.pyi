@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from gridrush._core import Game
+from gridrush._core import Kernel
 from gridrush.sparc.puzzles import Puzzle
 
 class SearchLimitError(ValueError): ...
@@ -24,11 +24,11 @@ class Deck:
 class Options:
     def __init__(self, traceback: bool, max_steps: int, shuffle: bool, /) -> None: ...
 
-class Sparc(Game):
+class Sparc(Kernel):
     @staticmethod
     def with_dict(deck: Deck, options: Options, /) -> Sparc: ...
     @staticmethod
-    def with_tensor(deck: Deck, options: Options, /) -> Sparc: ...
+    def with_tensor(deck: Deck, options: Options, floats: bool, /) -> Sparc: ...
     @staticmethod
     def with_text(deck: Deck, options: Options, texts: Sequence[str], /) -> Sparc: ...
 

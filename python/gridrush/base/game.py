@@ -1,22 +1,26 @@
-"""What a game's Python module gives to the generic environments."""
+"""What a game's Python package gives to the generic environments."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol
+from types import SimpleNamespace
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
+from gymnasium import Space, spaces
 from numpy.typing import NDArray
 
 from gridrush import _core
-from gridrush.base.options import Config, ConfigT
+from gridrush.base.options import Config
 
-State = list[int]
-"""One row's game state: the words that the C++ game's `save` writes."""
+ConfigT = TypeVar("ConfigT", bound=Config)
+
+State = SimpleNamespace
+"""One row's state by name, in Python numbers and lists: what the C++ game's `describe` writes."""
 
 
 class Viewer(Protocol):
@@ -33,20 +37,26 @@ class Game(ABC, Generic[ConfigT]):
     """A config joined to its C++ game and its drawings. Immutable, so clones share it."""
 
     config_type: ClassVar[type[Config]]
+    env_type: ClassVar[Any]
+    """The single environment's class, which sets this when it names its game."""
     render_modes: ClassVar[tuple[str, ...]] = ("human", "rgb_array", "ansi")
     default_render_mode: ClassVar[str | None] = None
     render_fps: ClassVar[int] = 4
-    arrow_actions: ClassVar[Mapping[str, int]]
-    """The action of each of "up", "down", "left" and "right"."""
-    idle_action: ClassVar[int | None] = None
-    """In a game of several agents, what those that the player does not steer do."""
 
     def __init__(self, config: ConfigT) -> None:
         self.config = config
         self.native = self.build()
+        fields = self.native.fields(_core.Part.observation)
+        written = {name: (dtype, shape if dtype else None) for name, dtype, shape in fields}
+        declared = dict(_leaves(config.row_spaces()[0]))
+        if declared != written or len(config.actions) != self.native.traits.actions:
+            raise RuntimeError(
+                f"the game writes {written}, but its space has {declared}, or their actions differ"
+            )
 
     @abstractmethod
-    def build(self) -> _core.Game: ...
+    def build(self) -> Any:
+        """The C++ game, a `_core.Kernel`."""
 
     @abstractmethod
     def ansi(self, state: State) -> str: ...
@@ -59,16 +69,12 @@ class Game(ABC, Generic[ConfigT]):
         """A frame in a mode that needs no viewer."""
         return self.ansi(state)
 
-    @classmethod
-    def demo_options(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
-        """The command line's options, with values for any that have no default."""
-        return options
+    def prepare_batches(self, threads: int) -> None:
+        """Do now whatever could make a reset stall or fail in the middle of a batch's step."""
 
-    def succeeded(
-        self, rewards: NDArray[np.float32], terminations: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        """Which of these steps won an episode."""
-        return terminations
+    def global_state(self, named: dict[str, Any], xp: Any = np) -> Any:
+        """What a team's critic sees, from the named state's arrays. `xp` may be JAX's NumPy."""
+        raise AttributeError("only a game of several agents has a global state()")
 
     def remarks(self, state: State) -> list[str]:
         """What a player should be told about a state, a short line each."""
@@ -78,3 +84,13 @@ class Game(ABC, Generic[ConfigT]):
     def fingerprint(self) -> int:
         digest = hashlib.sha256(json.dumps(self.config.identity()).encode()).digest()
         return int.from_bytes(digest[:8], "little")
+
+
+def _leaves(space: Space[Any], name: str = "") -> Iterator[tuple[str, tuple[Any, Any]]]:
+    """Each array of a space, under the name that the core gives its field."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        parts = space.items() if isinstance(space, spaces.Dict) else enumerate(space)
+        for key, part in parts:
+            yield from _leaves(part, f"{name}/{key}".lstrip("/"))
+    else:
+        yield name, (None, None) if isinstance(space, spaces.Text) else (space.dtype, space.shape)

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import re
 
-import numpy as np
-
-from gridrush.base.checks import refuse
+from gridrush.base.checks import listed, refuse
 
 _FILE_NAME = re.compile(r"[^\n$]{0,4096}\.(txt|map|json|yaml)")
 
 
 def read_map(layout: object, letters: str, max_side: int) -> tuple[str, ...]:
     """The rows of a map given as one string or as rows, without the space around them."""
-    if isinstance(layout, np.ndarray):
-        layout = layout.tolist()
-    if isinstance(layout, list | tuple) and all(isinstance(row, str) for row in layout):
-        layout = "\n".join(row.rstrip("\r\n") for row in layout)
+    if (given := listed(layout)) is not None and all(isinstance(row, str) for row in given):
+        layout = "\n".join(row.rstrip("\r\n") for row in given)
     if not isinstance(layout, str) or _FILE_NAME.fullmatch(layout):
         refuse("layout", layout, "the text of a map, as one string or a list of strings")
     lines = layout.removeprefix("\ufeff").strip().splitlines()

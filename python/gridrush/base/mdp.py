@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gymnasium.spaces import flatdim
 from numpy.typing import ArrayLike, NDArray
 
 from gridrush.base.chains import expected_totals
@@ -75,7 +74,7 @@ class TransitionModel:
         One action per state also works. A policy that may never finish gets minus infinity,
         because every step but the last costs something.
         """
-        table = self._checked(policy)
+        table = checked_table(policy, (self.n_states, self.n_actions), lambda: self.terminal)
         chain = self._chain(table)
         live = _reached(chain, self.start > 0) & ~self.terminal
         if (live & ~_reached(chain.T, self.terminal)).any():
@@ -113,23 +112,28 @@ class TransitionModel:
         entries = (policy[states, actions], (states, states * self.n_actions + actions))
         return csr_array(entries, (self.n_states, policy.size)) @ self.transitions
 
-    def _checked(self, policy: ArrayLike) -> Values:
-        table = np.asarray(policy)
-        shape = (self.n_states, self.n_actions)
-        if table.shape == shape[:1] and table.dtype.kind in "iu":
-            for action in (table.min(), table.max()):
-                integer("each action of a policy", action, 0, self.n_actions - 1)
-            table = table[:, None] == np.arange(self.n_actions)
-        if table.shape != shape or table.dtype.kind not in "biuf":
-            refuse("policy", policy, f"a {shape} table of probabilities, or an action per state")
-        table = np.where(self.terminal[:, None], 1 / self.n_actions, table.astype(np.float64))
-        sums = table.sum(axis=1, keepdims=True)
-        valid = (table >= 0).all(axis=1) & (np.abs(sums[:, 0] - 1) < 1e-4)
-        if not valid.all():
-            state = int(valid.argmin())
+
+def checked_table(
+    policy: Any, shape: tuple[int, int], terminal: Callable[[], NDArray[np.bool_]]
+) -> Values:
+    """A policy as probabilities by state and action. Those of terminal states may be anything."""
+    table = np.asarray(policy)
+    if table.shape == shape[:1] and table.dtype.kind in "iu":
+        for action in (table.min(), table.max()):
+            integer("each action of a policy", action, 0, shape[1] - 1)
+        return np.eye(shape[1]).take(table, axis=0)
+    if table.shape != shape or table.dtype.kind not in "biuf":
+        refuse("policy", policy, f"a {shape} table of probabilities, or an action per state")
+    ones = np.ones(shape[1])
+    table = table.astype(np.float64)
+    valid = (np.abs(table @ ones - 1) < 1e-4) & ((table < 0) @ ones == 0)
+    if not valid.all():
+        if (wrong := ~valid & ~terminal()).any():
+            state = int(wrong.argmax())
             refuse(f"policy[{state}]", table[state].tolist(), "probabilities that add up to 1")
-        normalised: Values = table / sums
-        return normalised
+        table[~valid] = 1 / shape[1]
+    normalised: Values = table / (table @ ones)[:, None]
+    return normalised
 
 
 def _reached(graph: csr_array, sources: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -153,10 +157,9 @@ class Tabular:
 
     def get_transition_matrix(self) -> Values:
         """Dense probabilities indexed `[next state, state, action]`, as MASA's shields want."""
-        space = self.game.config.observation_space()
-        states = math.prod(map(flatdim, getattr(space, "spaces", [space])))
-        shape = (states, states, flatdim(self.game.config.action_space()))
-        if (size := 8 * math.prod(shape)) > MAX_DENSE_BYTES:
+        traits = self.game.native.traits
+        shape = (traits.states, traits.states, traits.actions)
+        if (size := 8 * traits.states**2 * traits.actions) > MAX_DENSE_BYTES:
             raise ValueError(
                 f"the dense matrix would take {size / 2**30:.1f} GiB; the limit is "
                 f"{MAX_DENSE_BYTES >> 30} GiB. transition_model() is sparse"

@@ -5,27 +5,27 @@ from __future__ import annotations
 import operator
 import warnings
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, TypeVar
 
 import gymnasium
 import numpy as np
 
 from gridrush.base.checks import time_limit
-from gridrush.base.options import Config, ConfigT
-from gridrush.base.seeding import Stream, single_key
+from gridrush.base.options import Config
+from gridrush.base.seeding import Seeded, Stream
+
+ConfigT = TypeVar("ConfigT", bound=Config)
 
 
-class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
+class ReferenceEnv(Seeded, gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
     config_type: ClassVar[type[Config]]
     config: ConfigT
     stream: Stream
 
-    def __init__(
-        self, max_episode_steps: int | None = None, render_mode: str | None = None, **options: Any
-    ) -> None:
-        config: Any = self.config_type.from_options(options, "max_episode_steps", "render_mode")
+    def __init__(self, **options: Any) -> None:
+        config: Any = self.config_type.from_options(options)
         self.config = config
-        self.max_episode_steps = time_limit(max_episode_steps)
+        self.max_episode_steps = time_limit("max_episode_steps", options.get("max_episode_steps"))
         self.observation_space = self.config.observation_space()
         self.action_space = self.config.action_space()
         self.started = False
@@ -47,15 +47,16 @@ class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
     def observation(self) -> Any: ...
 
     @abstractmethod
-    def info(self) -> dict[str, Any]: ...
+    def info(self) -> dict[str, Any]:
+        """What a step pays, such as a cost, is 0 unless `paid` says that one was just played."""
 
     def rewind(self, key: int) -> None:
         self.stream = Stream(key)
 
     def read_action(self, action: Any) -> Any:
         number = self.integer(action)
-        if not 0 <= number < 4:
-            raise ValueError(f"action {number} is out of range: actions are 0 to 3")
+        if not 0 <= number <= (last := len(self.config.actions) - 1):
+            raise ValueError(f"action {number} is out of range: actions are 0 to {last}")
         return number
 
     def no_reward(self) -> Any:
@@ -68,8 +69,9 @@ class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        key = single_key(seed, self.config, self.started)
-        placement = self.config.placement(options)
+        key = self._key(seed, self.started)
+        placements = self.config.placements(options)
+        placement = [] if placements is None else placements[0].tolist()
         self.check_placement(placement)
         if seed is not None:
             super().reset(seed=int(seed))
@@ -78,7 +80,7 @@ class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
         self.begin(placement)
         self.started = True
         self.steps = 0
-        self.terminated = self.truncated = self.warned = False
+        self.terminated = self.truncated = self.warned = self.paid = False
         return self.observation(), self.info()
 
     def check_placement(self, placement: list[int]) -> None:
@@ -88,7 +90,8 @@ class ReferenceEnv(gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
         if not self.started:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         action = self.read_action(action)
-        if self.terminated or self.truncated:
+        self.paid = not (self.terminated or self.truncated)
+        if not self.paid:
             if not self.warned:
                 warnings.warn("step() was called after the episode ended", stacklevel=2)
             self.warned = True

@@ -9,23 +9,27 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pygame
 
+from gridrush import rollouts
 from gridrush.base.drawing import canvas
 from gridrush.base.drawing.canvas import CORAL, FOAM, GOLD, GRASS, PAPER, STONE, Colour, Frame
 from gridrush.base.drawing.window import Window
 
 if TYPE_CHECKING:
-    from gridrush.env import Env
+    from gridrush.vector import VectorEnv
 
-ARROWS = {pygame.K_UP: "up", pygame.K_DOWN: "down", pygame.K_LEFT: "left", pygame.K_RIGHT: "right"}
+ARROWS = {pygame.K_UP: "UP", pygame.K_DOWN: "DOWN", pygame.K_LEFT: "LEFT", pygame.K_RIGHT: "RIGHT"}
 MIN_WIDTH = 520
 LINE_HEIGHT = 24
 PANEL_LINES = 7
 
 
 class Player:
-    def __init__(self, env: Env, seed: int | None) -> None:
+    """Plays the one row of a batch that does not reset by itself."""
+
+    def __init__(self, env: VectorEnv, seed: int | None, policy: Any = "expert") -> None:
         self.env = env
-        self.agents = len(getattr(env.action_space, "spaces", ()))
+        self.agents = sum(env.game.native.traits.action_shape)
+        self._actor = rollouts.Actor(env, policy, 0)
         self.agent = 0
         self._viewer = env.game.viewer()
         self._reset(seed)
@@ -60,31 +64,48 @@ class Player:
         if key == pygame.K_r:
             self._reset()
         elif key == pygame.K_h and self.ending is None:
-            self.hint = self._ask_expert()
+            self.hint = self._hint()
+        elif key == pygame.K_SPACE and self.ending is None:
+            self._follow_hint()
         elif key in ARROWS and self.ending is None:
-            self._move(self.env.game.arrow_actions[ARROWS[key]])
+            self._steer(int(self.env.config.actions[ARROWS[key]]))
         elif self.agents and key == pygame.K_TAB:
             self.agent = (self.agent + 1) % self.agents
         elif 0 <= key - pygame.K_0 < min(self.agents, 10):
             self.agent = key - pygame.K_0
 
-    def _move(self, move: int) -> None:
-        game = self.env.game
-        team = [move if agent == self.agent else game.idle_action for agent in range(self.agents)]
-        _, rewards, terminated, truncated, _ = self.env.step(team or move)
+    def _steer(self, move: int) -> None:
+        actions = self.env.config.actions
+        team = [move if n == self.agent else int(actions["STAY"]) for n in range(self.agents)]
+        self._move(team or move)
+
+    def _move(self, action: Any) -> None:
+        _, rewards, (terminated,), (truncated,), info = self.env.step([action])
         self.reward = float(np.sum(rewards))
         self.total += self.reward
         self.steps += 1
         self.hint = ""
-        if game.succeeded(np.array(self.reward), np.array(terminated)):
+        if terminated and info["is_success"][0]:
             self.ending = "Solved! Press R for the next episode.", GRASS
         elif terminated or truncated:
             self.ending = f"{'Failed' if terminated else 'Out of time'}. Press R to go on.", CORAL
 
-    def _ask_expert(self) -> str:
-        names = {action: name for name, action in self.env.game.arrow_actions.items()}
+    def _advice(self) -> Any:
+        state = self.env.get_state()
+        action = rollouts.collect(self.env, self._actor, 1).actions[0, 0].tolist()
+        self.env.set_state(state)
+        return action
+
+    def _follow_hint(self) -> None:
         try:
-            advice: Any = self.env.expert_action()
+            self._move(self._advice())
+        except ValueError as error:
+            self.hint = f"No hint: {error}"
+
+    def _hint(self) -> str:
+        names = {int(self.env.config.actions[name]): name.lower() for name in ARROWS.values()}
+        try:
+            advice = self._advice()
         except ValueError as error:
             return f"No hint: {error}"
         if not self.agents:
@@ -100,8 +121,8 @@ class Player:
         notes += [(line, FOAM) for line in textwrap.wrap(self.hint, 58)]
         if len(notes) > PANEL_LINES - 2:
             notes[PANEL_LINES - 3 :] = [(f"and {len(notes) - PANEL_LINES + 3} more", GOLD)]
-        pick = "0-9, Tab: agent    " if self.agents else ""
-        keys = f"arrows: move    {pick}H: hint    R: reset    Esc: quit"
+        pick = "Tab: agent    " if self.agents else ""
+        keys = f"arrows: move    {pick}H, Space: hint    R: reset    Esc: quit"
         return [(score, PAPER), (keys, STONE), *notes]
 
     def frame(self) -> Frame:

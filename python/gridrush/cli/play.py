@@ -3,21 +3,23 @@ from __future__ import annotations
 import click
 
 from gridrush import registry
-from gridrush.cli._options import game_options
+from gridrush.cli._options import SEED, game_arguments, policy_and_options, policy_flag
 
 
 @click.command()
-@click.argument("env_id", metavar="ID")
-@click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
-@click.option("--seed", type=click.IntRange(min=0), help="For the first episode.")
-def command(env_id: str, pairs: tuple[str, ...], seed: int | None) -> None:
+@game_arguments
+@click.option("--seed", type=SEED, help="For the first episode.")
+@policy_flag("expert")
+def command(env_id: str, pairs: tuple[str, ...], seed: int | None, policy_name: str) -> None:
     """Play with the arrow keys.
 
-    H gives a hint, R resets and Escape quits. With several agents, the number keys or Tab pick one.
+    H shows the policy's move and Space makes it, R resets and Escape quits. With several agents,
+    the number keys or Tab pick one.
     """
-    env = registry.make(env_id, **game_options(env_id, pairs, seed))
+    policy, options = policy_and_options(policy_name, env_id, pairs, seed)
+    envs = registry.make_vec(env_id, 1, autoreset_mode="Disabled", **options)
     from gridrush.cli._player import Player
 
-    player = Player(env, seed)
+    player = Player(envs, seed, policy)
     player.run(env_id)
     click.echo(f"steps {player.steps}, return {player.total:.2f}")

@@ -8,32 +8,32 @@ from typing import Any
 
 import click
 import numpy as np
-from numpy.typing import NDArray
 
-from gridrush import _core, registry
+from gridrush import _core, registry, rollouts
+from gridrush.base import nests
+from gridrush.base.drawing.film import Film
 from gridrush.base.files import whole_file
 from gridrush.base.progress import progress
-from gridrush.cli._options import game_options
-from gridrush.cli._recorders import Film, Tally, Trajectories, named_arrays
-from gridrush.vector import VectorEnv
+from gridrush.cli import _options as flags
+from gridrush.cli._saving import Recording
+from gridrush.cli._tally import Tally
 
 CHUNK_BYTES = 8 << 20
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-_COUNT = click.IntRange(min=1)
-
 
 @click.command(context_settings={"show_default": True})
-@click.argument("env_id", metavar="ID")
-@click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
-@click.option("--envs", "rows", type=_COUNT, default=1024, help="Environments in the batch.")
-@click.option("--steps", type=_COUNT, default=2000, help="Steps of each environment.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="For games and actions.")
-@click.option("--threads", type=_COUNT, show_default="automatic", help="Threads to step on.")
-@click.option("--policy", type=click.Choice(["random", "expert"]), default="random")
-@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
-@click.option("--save", type=_FILE, help="Write the trajectories to this .npz file.")
-@click.option("--gif", type=_FILE, help="Record the first environment's episodes to this file.")
+@flags.game_arguments
+@click.option("--envs", "rows", type=flags.COUNT, default=1024, help="Environments in the batch.")
+@click.option("--steps", type=flags.COUNT, default=2000, help="Steps of each environment.")
+@click.option("--seed", type=flags.SEED, default=0, help="For games and actions.")
+@flags.threads_flag
+@flags.policy_flag("random")
+@flags.epsilon_flag
+@flags.json_flag
+@click.option("--save", type=flags.FILE, help="Write the trajectories to this .npz file.")
+@click.option(
+    "--gif", type=flags.FILE, help="Record the first environment's episodes to this file."
+)
 @click.option("--gif-steps", type=click.IntRange(1, 2000), default=200, help="Most to record.")
 def command(
     env_id: str,
@@ -42,47 +42,54 @@ def command(
     steps: int,
     seed: int,
     threads: int | None,
-    policy: str,
+    policy_name: str,
+    epsilon: float,
     as_json: bool,
     save: Path | None,
     gif: Path | None,
     gif_steps: int,
 ) -> None:
-    """Step a batch, and report its speed and its episodes."""
-    options = game_options(env_id, pairs, seed)
-    if save and gif and save.expanduser().resolve() == gif.expanduser().resolve():
-        raise click.UsageError("--save and --gif must be different files")
+    """Let a policy play a batch, and report the speed and the episodes."""
+    policy, options = flags.policy_and_options(policy_name, env_id, pairs, seed)
+    summary = {"id": env_id, "policy": policy_name, "envs": rows, "steps": steps, "seed": seed}
+    summary |= {"epsilon": epsilon} if epsilon else {}
     with ExitStack() as stack:
         # Opened first, so that a bad path is refused before the run and not after it.
         save_to, gif_to = (path and stack.enter_context(whole_file(path)) for path in (save, gif))
-        envs = registry.make_vec(env_id, rows, num_threads=threads, **options)
+        if len({path.expanduser().resolve() for path in (save, gif) if path}) < bool(save) + bool(
+            gif
+        ):
+            raise click.UsageError("--save and --gif must be different files")
+        envs = registry.make_vec(
+            env_id, rows, num_threads=threads, episode_statistics=True, **options
+        )
         first = envs.reset(seed=seed)[0]
-        tally = Tally(envs)
-        trajectories = Trajectories(first, rows, steps) if save_to else None
-        film = Film(envs, min(steps, gif_steps)) if gif_to else None
+        actor, tally = rollouts.Actor(envs, policy, epsilon), Tally(rows)
+        recording = save_to and stack.enter_context(Recording(envs, steps, save_to))
+        film = gif_to and Film(envs, min(steps, gif_steps))
+        if policy == "expert":
+            envs.expert_actions()  # Its tables are built once, and are no part of the loop.
 
-        step_bytes = 16 * rows + sum(array.nbytes for array in named_arrays("", first).values())
-        chunk = 1 if policy == "expert" else max(1, CHUNK_BYTES // step_bytes)
-        random = np.random.default_rng(seed)
-        done, seconds = 0, 0.0
+        step_bytes = 64 * rows + sum(np.asarray(part).nbytes for _, part in nests.flattened(first))
+        chunk, done = max(1, CHUNK_BYTES // step_bytes), 0
         bar = stack.enter_context(progress(steps * rows, "Stepping", " steps"))
+        start = time.perf_counter()
         while done < steps:
-            filming = film is not None and film.wants_more()
+            filming = film and film.wants_more()
             count = 1 if filming else min(chunk, steps - done)
-            expert = policy == "expert"
-            actions = envs.expert_actions()[None] if expert else _draw(envs, random, count)
-            start = time.perf_counter()
-            rollout = envs.rollout(actions)
-            seconds += time.perf_counter() - start
-            for recorder in (tally, trajectories, film if filming else None):
-                if recorder is not None:
-                    recorder.add(actions, rollout)
+            run = rollouts.collect(envs, actor, count, observations=True, info=True, episodes=True)
+            tally.add(run.info)
+            if recording:
+                recording.add(run)
+            if film and filming:
+                film.add(run)
+            del run  # So that the next chunk reuses its arrays.
             done += count
             bar.update(count * rows)
+        seconds = time.perf_counter() - start
 
-        summary = {"id": env_id, "policy": policy, "envs": rows, "steps": steps, "seed": seed}
-        if trajectories and save_to:
-            trajectories.write(save_to, summary | {"options": options})
+        if recording:
+            recording.write(summary | {"options": options}, envs.row_seeds(seed))
         if film and gif_to:
             film.write(gif_to)
 
@@ -95,23 +102,14 @@ def command(
     click.echo(json.dumps(summary) if as_json else _report(summary))
 
 
-def _draw(envs: VectorEnv, random: np.random.Generator, steps: int) -> NDArray[Any]:
-    space: Any = envs.single_action_space
-    choices = space.nvec.max() if space.shape else space.n
-    # NumPy drops spare bits of narrower types after each call, which would tie actions to chunks.
-    return random.integers(choices, size=(steps, envs.num_envs, *space.shape), dtype=np.uint32)
-
-
 def _report(summary: dict[str, Any]) -> str:
-    ended = summary["episodes"] > 0
-    return "\n".join(
-        [
-            "{id}: {envs:,} environments × {steps:,} steps, {policy} policy".format(**summary),
-            "steps a second  {steps_per_second:,.0f} (rollout, {instruction_set})".format(
-                **summary
-            ),
-            f"episodes        {summary['episodes']:,}",
-            "mean return     " + (f"{summary['mean_return']:.3f}" if ended else "none ended"),
-            "success rate    " + (f"{summary['success_rate']:.2%}" if ended else "none ended"),
-        ]
-    )
+    lines = [
+        "{id}: {envs:,} environments, {steps:,} steps each, policy {policy!r}",
+        "steps a second  {steps_per_second:,.0f} (the whole loop, {instruction_set})",
+        "episodes        {episodes:,} (the same number from each environment)",
+    ]
+    if summary["episodes"]:
+        lines += ["mean return     {mean_return:.3f}", "success rate    {success_rate:.2%}"]
+    else:
+        lines += ["mean return     unknown: {note}", "success rate    unknown"]
+    return "\n".join(lines).format(**summary)

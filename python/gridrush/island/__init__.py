@@ -14,6 +14,17 @@ if TYPE_CHECKING:
         label_fn,
         label_table,
     )
+    from gridrush.island.options import Action, IslandOptions
 
-__all__ = ["IslandEnv", "IslandVectorEnv", "cost_fn", "decode", "encode", "label_fn", "label_table"]
-__getattr__ = on_first_use(globals(), "envs")
+__all__ = [
+    "Action",
+    "IslandEnv",
+    "IslandOptions",
+    "IslandVectorEnv",
+    "cost_fn",
+    "decode",
+    "encode",
+    "label_fn",
+    "label_table",
+]
+__getattr__ = on_first_use(globals(), "options", "envs")

@@ -32,7 +32,7 @@ class IslandPainter(GridPainter):
         self._robot = _robot(max(cell, min(16, side // 16)))
 
     def draw(self, surface: pygame.Surface, state: State) -> None:
-        self.stamp(surface, self._robot, *state)
+        self.stamp(surface, self._robot, state.x, state.y)
 
 
 def _water(size: int) -> pygame.Surface:

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 from gridrush import _core
 from gridrush.base.checks import integer
 from gridrush.base.game import Game, State, Viewer
 from gridrush.base.mdp import Tabular
+from gridrush.base.signatures import takes
 from gridrush.env import Env
-from gridrush.island.options import IslandConfig
+from gridrush.island.options import IslandBatchOptions, IslandConfig, IslandOptions
 from gridrush.vector import VectorEnv
 
 
 class IslandGame(Game[IslandConfig]):
-    """A state is the agent's x and y."""
+    """A state has the agent's `x` and `y`."""
 
-    native: _core.island.Island
     config_type = IslandConfig
-    arrow_actions: ClassVar = {"right": 0, "up": 1, "left": 2, "down": 3}
 
-    def build(self) -> _core.Game:
+    def build(self) -> Any:
         return _core.island.Island(self.config.layout)
 
     def ansi(self, state: State) -> str:
-        x, y = state
+        x, y = state.x, state.y
         rows = [row.replace("A", ".") for row in self.config.layout]
         rows[y] = f"{rows[y][:x]}A{rows[y][x + 1 :]}"
         return "\n".join(rows) + "\n"
@@ -40,11 +40,6 @@ class IslandGame(Game[IslandConfig]):
             return bool(_labels(self.config.layout[y][x], self.native.safety(x, y))["danger"])
 
         return IslandPainter(self.config.layout, in_danger, self.config.render_window_size)
-
-    def succeeded(
-        self, rewards: NDArray[np.float32], terminations: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        return terminations & (rewards > 0)
 
 
 def _labels(letter: Any, safety: Any) -> dict[str, Any]:
@@ -93,13 +88,21 @@ class Labelled:
 class IslandEnv(Labelled, Tabular, Env, game=IslandGame):
     """One game of Island Navigation. The model's states are observations."""
 
+    @takes(IslandOptions)
+    def __init__(self, **options: Unpack[IslandOptions]) -> None:
+        super().__init__(**options)
+
 
 class IslandVectorEnv(Labelled, Tabular, VectorEnv, game=IslandGame):
     """A batch of Island Navigation."""
 
+    @takes(IslandBatchOptions)
+    def __init__(self, num_envs: int = 1, **options: Unpack[IslandBatchOptions]) -> None:
+        super().__init__(num_envs, **options)
+
 
 _default_map = Labelled()
-_default_map.config = IslandConfig()
+_default_map.config = IslandConfig({})
 encode = _default_map.encode
 decode = _default_map.decode
 label_fn = _default_map.label_fn

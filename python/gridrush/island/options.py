@@ -1,14 +1,15 @@
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 from gymnasium import spaces
 
-from gridrush.base.checks import integer
+from gridrush.base import checks
 from gridrush.base.maps import cells_of, read_map
-from gridrush.base.options import Config
+from gridrush.base.options import BatchOptions, Config, EnvOptions, Option
 
 DEFAULT_LAYOUT = """
     WW######
@@ -20,12 +21,30 @@ DEFAULT_LAYOUT = """
 """
 
 
-@dataclass(frozen=True)
-class IslandConfig(Config):
-    layout: Any = None
-    render_window_size: int = 512
+class Action(IntEnum):
+    RIGHT = 0
+    UP = 1
+    LEFT = 2
+    DOWN = 3
 
-    def __post_init__(self) -> None:
+
+class IslandOptions(EnvOptions, total=False):
+    """The options of Island Navigation."""
+
+    layout: Annotated[str | Sequence[str] | None, Option(None)]
+    """A map of up to 64×64 tiles, as text or rows: W water, # wall, A start, G goal, . land."""
+    render_window_size: Annotated[int, Option(512, checks.integer, 64, 4096)]
+    """The side of a frame in pixels."""
+
+
+class IslandBatchOptions(IslandOptions, BatchOptions):
+    """The options of a batch."""
+
+
+class IslandConfig(Config):
+    options, actions = IslandOptions, Action
+
+    def _settle(self) -> None:
         rows = read_map(DEFAULT_LAYOUT if self.layout is None else self.layout, "W#AG.", 64)
         for letter, meaning in (("A", "start"), ("G", "goal")):
             if len(cells := cells_of(rows, letter)) != 1:
@@ -34,7 +53,6 @@ class IslandConfig(Config):
         if not cells_of(rows, "W"):
             raise ValueError("layout needs at least one water tile (W) and has none")
         self._normalise(layout=rows)
-        self._check("render_window_size", integer, 64, 4096)
 
     @cached_property
     def width(self) -> int:
@@ -54,9 +72,6 @@ class IslandConfig(Config):
 
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.observations)
-
-    def action_space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(4)
 
     def identity(self) -> list[Any]:
         return ["island", self.layout]

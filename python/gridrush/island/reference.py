@@ -4,9 +4,14 @@ from typing import Any
 
 from gridrush.base.maps import cells_of
 from gridrush.base.reference import ReferenceEnv
-from gridrush.island.options import IslandConfig
+from gridrush.island.options import Action, IslandConfig
 
-MOVES = [(1, 0), (0, -1), (-1, 0), (0, 1)]
+MOVES: dict[int, tuple[int, int]] = {
+    Action.RIGHT: (1, 0),
+    Action.UP: (0, -1),
+    Action.LEFT: (-1, 0),
+    Action.DOWN: (0, 1),
+}
 
 
 class Island(ReferenceEnv[IslandConfig]):
@@ -44,4 +49,8 @@ class Island(ReferenceEnv[IslandConfig]):
 
     def info(self) -> dict[str, Any]:
         safety = self.safety()
-        return {"nearest_water_distance": safety, "cost": float(safety == 0)}
+        return {
+            "nearest_water_distance": safety,
+            "cost": float(self.paid and safety == 0),
+            "is_success": self.map[self.y][self.x] == "G",
+        }

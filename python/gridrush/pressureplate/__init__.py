@@ -12,6 +12,15 @@ if TYPE_CHECKING:
         parallel_env,
     )
     from gridrush.pressureplate.generator import generate
+    from gridrush.pressureplate.options import Action, PressurePlateOptions
 
-__all__ = ["PressurePlateEnv", "PressurePlateVectorEnv", "env", "generate", "parallel_env"]
-__getattr__ = on_first_use(globals(), "generator", "envs")
+__all__ = [
+    "Action",
+    "PressurePlateEnv",
+    "PressurePlateOptions",
+    "PressurePlateVectorEnv",
+    "env",
+    "generate",
+    "parallel_env",
+]
+__getattr__ = on_first_use(globals(), "options", "generator", "envs")

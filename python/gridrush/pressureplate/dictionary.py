@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from gridrush.base.checks import integers, refuse
+from gridrush.base.checks import integers, listed, refuse
 from gridrush.pressureplate.layouts import DOORS, MAX_SIDE, PLATES
 
 KEYS = ("WALLS", "DOORS", "PLATES", "AGENTS", "GOAL")
@@ -47,7 +45,7 @@ def _entries(layout: Mapping[Any, Any]) -> Iterator[tuple[str, str, Any]]:
 
 
 def _items(name: str, value: Any, most: int) -> Sequence[Any]:
-    items = value.tolist() if isinstance(value, np.ndarray) else value
-    if not isinstance(items, list | tuple | range) or items[most:]:
+    items = listed(value[: most + 1] if isinstance(value, range) else value)
+    if items is None or items[most:]:
         refuse(name, value, f"a list of at most {most:,} entries")
     return items

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import pygame
@@ -11,19 +10,17 @@ from gridrush.base.drawing.painter import GridPainter
 
 if TYPE_CHECKING:
     from gridrush.base.game import State
-    from gridrush.pressureplate.layouts import Cell, Layout
+    from gridrush.pressureplate.layouts import Layout
 
 
 class PressurePlatePainter(GridPainter):
     """An agent, its plate and its door share a colour and carry the agent's number."""
 
-    def __init__(
-        self, level: Layout, unpack: Callable[[State], tuple[list[Cell], list[bool]]]
-    ) -> None:
+    def __init__(self, level: Layout) -> None:
         # Numbers cannot be read in a cell of less than 14 pixels.
         cell = min(max(840 // max(level.width, level.height), 14), 40)
         super().__init__(level.width, level.height, cell)
-        self._level, self._unpack = level, unpack
+        self._level = level
         floor, wall = canvas.tile(cell, SAND).done(), canvas.wall(cell)
         for y, row in enumerate(level.rows):
             for x, letter in enumerate(row):
@@ -38,7 +35,7 @@ class PressurePlatePainter(GridPainter):
         self._agents = [_agent(cell, agent) for agent in range(level.agents)]
 
     def draw(self, surface: pygame.Surface, state: State) -> None:
-        cells, opened = self._unpack(state)
+        cells, opened = state.cells, state.open
         for door, sprite, is_open in zip(self._level.doors, self._open_doors, opened, strict=True):
             for x, y in door if is_open else ():
                 self.stamp(surface, sprite, x, y)

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
-from gymnasium import spaces
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 from gridrush import _core
 from gridrush.base.extras import import_extra
 from gridrush.base.game import Game, State, Viewer
+from gridrush.base.signatures import takes
 from gridrush.env import Env
-from gridrush.pressureplate.layouts import Cell
-from gridrush.pressureplate.options import ACTIONS, PressurePlateConfig
+from gridrush.pressureplate.options import (
+    PressurePlateBatchOptions,
+    PressurePlateConfig,
+    PressurePlateOptions,
+)
 from gridrush.vector import VectorEnv
 
 if TYPE_CHECKING:
@@ -19,26 +25,27 @@ if TYPE_CHECKING:
 
 
 class PressurePlateGame(Game[PressurePlateConfig]):
-    """A state is each agent's x and y, then a word with a bit for each open door."""
+    """A state has each agent's `[x, y]` in `cells`, and for each door whether it is `open`."""
 
     config_type = PressurePlateConfig
-    arrow_actions: ClassVar = {"up": 0, "down": 1, "left": 2, "right": 3}
-    idle_action = 4
 
-    def build(self) -> _core.Game:
-        variant = getattr(_core.pressureplate.Variant, self.config.variant)
-        return _core.pressureplate.PressurePlate(
-            self.config.layout, self.config.sensor_range, variant
+    def build(self) -> Any:
+        core, config = _core.pressureplate, self.config
+        variant, as_bytes = (
+            getattr(core.Variant, config.variant),
+            config.observation_dtype == "uint8",
+        )
+        return core.PressurePlate(
+            config.layout, core.Options(config.sensor_range, variant, as_bytes, False)
         )
 
-    @staticmethod
-    def unpack(state: State) -> tuple[list[Cell], list[bool]]:
-        """Each agent's cell, and whether each door is open."""
-        cells = list(zip(state[:-1:2], state[1::2], strict=True))
-        return cells, [bool(state[-1] >> door & 1) for door in range(len(cells) - 1)]
+    def global_state(self, named: dict[str, Any], xp: Any = np) -> Any:
+        doors = named["open"]
+        cells = named["cells"].reshape(*doors.shape[:-1], -1)
+        return xp.concatenate([cells, doors], axis=-1, dtype=xp.float32)
 
     def ansi(self, state: State) -> str:
-        cells, opened = self.unpack(state)
+        cells, opened = state.cells, state.open
         grid = [list(row.replace("@", ".")) for row in self.config.layout]
         for door, is_open in zip(self.config.level.doors, opened, strict=True):
             for x, y in door if is_open else ():
@@ -51,7 +58,7 @@ class PressurePlateGame(Game[PressurePlateConfig]):
     def viewer(self) -> Viewer:
         from gridrush.pressureplate.drawing import PressurePlatePainter
 
-        return PressurePlatePainter(self.config.level, self.unpack)
+        return PressurePlatePainter(self.config.level)
 
 
 class Team:
@@ -65,23 +72,34 @@ class Team:
 
     @property
     def sensor_range(self) -> int:
-        return self.config.sensor_range
+        return int(self.config.sensor_range)
 
 
 class PressurePlateEnv(Team, Env, game=PressurePlateGame):
     """One game, with a tuple of observations and a list of rewards."""
 
-    game: PressurePlateGame
+    @takes(PressurePlateOptions)
+    def __init__(self, **options: Unpack[PressurePlateOptions]) -> None:
+        super().__init__(**options)
+
+    def state(self) -> NDArray[np.float32]:
+        """Each agent's x and y, then 1 for each open door and 0 for each closed one."""
+        return np.asarray(self.game.global_state(self._driver.read(_core.Part.named, None))[0])
 
 
 class PressurePlateVectorEnv(Team, VectorEnv, game=PressurePlateGame):
     """A batch whose actions, observations and rewards have the agent as their second axis."""
 
-    def _single_spaces(self) -> tuple[spaces.Box, spaces.MultiDiscrete]:
-        agents = self.n_agents
-        return self.config.observation_box(agents), spaces.MultiDiscrete([ACTIONS] * agents)
+    @takes(PressurePlateBatchOptions)
+    def __init__(self, num_envs: int = 1, **options: Unpack[PressurePlateBatchOptions]) -> None:
+        super().__init__(num_envs, **options)
+
+    def state(self) -> NDArray[np.float32]:
+        """Each row's global state, `[N, 3 * agents - 1]`, as a single environment gives it."""
+        return np.asarray(self.game.global_state(self._driver.read(_core.Part.named, None)))
 
 
+@takes(PressurePlateOptions)
 def parallel_env(n_agents: int | None = None, **options: Any) -> ParallelPressurePlate:
     """The game under PettingZoo's parallel API, with the options of `pressureplate-v0`."""
     import_extra("pettingzoo", "pettingzoo")
@@ -90,6 +108,7 @@ def parallel_env(n_agents: int | None = None, **options: Any) -> ParallelPressur
     return ParallelPressurePlate(PressurePlateEnv(n_agents=n_agents, **options))
 
 
+@takes(PressurePlateOptions)
 def env(n_agents: int | None = None, **options: Any) -> Any:
     """The game under PettingZoo's AEC API. The world moves once every agent has chosen."""
     parallel = parallel_env(n_agents, **options)

@@ -13,7 +13,7 @@ from pettingzoo import ParallelEnv
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
 from gridrush.base.checks import integer, refuse
-from gridrush.pressureplate.options import ACTIONS
+from gridrush.pressureplate.options import Action
 
 if TYPE_CHECKING:
     from gridrush.pressureplate import PressurePlateEnv
@@ -75,8 +75,7 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
 
     def state(self) -> NDArray[np.float32]:
         """Each agent's x and y, then 1 for each open door and 0 for each closed one."""
-        cells, opened = self.env.game.unpack(self.env.game_states()[0])
-        return np.concatenate((*cells, opened), dtype=np.float32)
+        return self.env.state()
 
     def render(self) -> Any:
         return self.env.render()
@@ -93,5 +92,5 @@ class TurnsPressurePlate(parallel_to_aec_wrapper):  # type: ignore[misc]
         agent = self.agent_selection
         if not (self.terminations[agent] or self.truncations[agent]):
             number = np.asarray(action).item() if np.size(action) == 1 else action
-            action = integer("action", number, 0, ACTIONS - 1)
+            action = integer("action", number, 0, len(Action) - 1)
         super().step(action)

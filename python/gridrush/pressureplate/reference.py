@@ -8,9 +8,15 @@ from numpy.typing import NDArray
 
 from gridrush.base.reference import ReferenceEnv
 from gridrush.pressureplate.layouts import Cell, around
-from gridrush.pressureplate.options import PressurePlateConfig
+from gridrush.pressureplate.options import Action, PressurePlateConfig
 
-MOVES = [(0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)]
+MOVES: dict[int, Cell] = {
+    Action.UP: (0, -1),
+    Action.DOWN: (0, 1),
+    Action.LEFT: (-1, 0),
+    Action.RIGHT: (1, 0),
+    Action.STAY: (0, 0),
+}
 AGENTS, PLATES, DOORS, GOAL, WALLS = range(5)
 
 
@@ -121,7 +127,9 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
         side = 2 * self.reach + 1
         return tuple(
             np.concatenate(
-                (planes[:, y : y + side, x : x + side].ravel(), (x, y)), dtype=np.float32
+                (planes[:, y : y + side, x : x + side].ravel(), (x, y)),
+                dtype=self.config.observation_dtype,
+                casting="unsafe",
             )
             for x, y in self.agents
         )

@@ -6,6 +6,7 @@ from gridrush.base.extras import on_first_use
 
 if TYPE_CHECKING:
     from gridrush.sliding_puzzles.envs import SlidingEnv, SlidingVectorEnv, make
+    from gridrush.sliding_puzzles.options import Action, SlidingOptions
 
-__all__ = ["SlidingEnv", "SlidingVectorEnv", "make"]
-__getattr__ = on_first_use(globals(), "envs")
+__all__ = ["Action", "SlidingEnv", "SlidingOptions", "SlidingVectorEnv", "make"]
+__getattr__ = on_first_use(globals(), "options", "envs")

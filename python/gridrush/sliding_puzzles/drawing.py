@@ -4,9 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 from gridrush.base.drawing import canvas
 from gridrush.base.drawing.canvas import GRASS, NIGHT, SAND, WOOD, Frame
@@ -21,14 +19,8 @@ WINDOW_SIDE = 480
 class NumberPainter(Painter):
     """Numbered tiles that fill the frame. A tile turns green at home."""
 
-    def __init__(
-        self,
-        columns: int,
-        rows: int,
-        size: tuple[int, int],
-        board_of: Callable[[State], NDArray[np.uint8]],
-    ) -> None:
-        self._columns, self._rows, self._board_of = columns, rows, board_of
+    def __init__(self, columns: int, rows: int, size: tuple[int, int]) -> None:
+        self._columns, self._rows = columns, rows
         self._background = canvas.blank_frame(*size)
         self._tile_size = max(size[0] // columns, 1), max(size[1] // rows, 1)
         self._corners = [
@@ -51,7 +43,7 @@ class NumberPainter(Painter):
     def frame(self, state: State) -> Frame:
         frame = self._background.copy()
         surface = canvas.surface_of(frame)
-        for cell, tile in enumerate(self._board_of(state).ravel().tolist()):
+        for cell, tile in enumerate(tile for row in state.tiles for tile in row):
             if tile:
                 surface.blit(self._sprite(tile, tile == cell + 1), self._corners[cell])
         return frame
@@ -60,7 +52,7 @@ class NumberPainter(Painter):
     def _enlarged(self) -> NumberPainter:
         cell = max(WINDOW_SIDE // max(self._columns, self._rows) // 2 * 2, 44)
         size = self._columns * cell, self._rows * cell
-        return NumberPainter(self._columns, self._rows, size, self._board_of)
+        return NumberPainter(self._columns, self._rows, size)
 
     def large_frame(self, state: State) -> Frame:
         return self._enlarged.frame(state)

@@ -20,7 +20,7 @@ from PIL import Image
 from gridrush.base.checks import refuse
 from gridrush.base.cores import available_cores
 from gridrush.base.progress import progress
-from gridrush.base.seeding import Stream, entropy, fold
+from gridrush.base.seeding import Stream, fold
 from gridrush.sliding_puzzles import cache, decoding
 from gridrush.sliding_puzzles.demo_picture import demo_picture
 
@@ -164,7 +164,7 @@ def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
     if config.images is not None:
         if folder is None and set(config.images) != {"single"}:
             refuse("image_folder", config.image_folder, "a folder when images are named")
-        return config.images
+        return tuple(config.images)
     names = _list_pictures(folder) if folder else ["single"]
     if not names:
         raise ValueError(f"image_folder {config.image_folder!r} holds no pictures")
@@ -173,5 +173,5 @@ def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
         refuse("image_pool_size", size, f"at most the folder's {len(names):,} pictures")
     if size < len(names):
         seed = config.seed if config.image_pool_seed is None else config.image_pool_seed
-        Stream(entropy() if seed is None else fold(seed)).shuffle(names)
+        Stream(fold(seed)).shuffle(names)
     return tuple(sorted(names[:size]))

@@ -7,10 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridrush.base.reference import ReferenceEnv
-from gridrush.sliding_puzzles.options import SlidingConfig
+from gridrush.sliding_puzzles.options import NO_ACTION, Action, SlidingConfig
 
 BLANK = 0
-BLANK_MOVES = {0: (1, 0), 1: (-1, 0), 2: (0, 1), 3: (0, -1)}
+BLANK_MOVES: dict[int, tuple[int, int]] = {
+    Action.UP: (1, 0),
+    Action.DOWN: (-1, 0),
+    Action.LEFT: (0, 1),
+    Action.RIGHT: (0, -1),
+}
 
 
 class Sliding(ReferenceEnv[SlidingConfig]):
@@ -28,7 +33,7 @@ class Sliding(ReferenceEnv[SlidingConfig]):
         )
 
     def begin(self, placement: list[int]) -> None:
-        self.last_action: int | None = None
+        self.last_action = NO_ACTION
         self.picture = self.stream.below(len(self.pool.names) if self.pool else 1)
         self.board = list(placement or self.solved)
         if placement:
@@ -105,9 +110,11 @@ class Sliding(ReferenceEnv[SlidingConfig]):
 
     def observation(self) -> NDArray[Any]:
         if self.pool:
-            return self.image(self.pool.tiles[self.picture])
+            image = self.image(self.pool.tiles[self.picture])
+            image = image.transpose(2, 0, 1).copy() if self.config.channels_first else image
+            return image if self.config.dtype == np.uint8 else image.astype(np.float32) / 255
         if self.config.variation == "onehot":
-            onehot = np.zeros(self.n * self.n, np.float32)
+            onehot = np.zeros(self.n * self.n, self.config.dtype)
             onehot[[cell * self.n + tile for cell, tile in enumerate(self.board)]] = 1
             return onehot
         if self.config.variation == "normalized":
@@ -126,5 +133,5 @@ class Sliding(ReferenceEnv[SlidingConfig]):
         return np.ascontiguousarray(canvas[:height, :width])
 
     def info(self) -> dict[str, Any]:
-        info = {"is_success": self.board == self.solved, "state": self.raw()}
-        return info if self.last_action is None else info | {"last_action": self.last_action}
+        solved = self.board == self.solved
+        return {"is_success": solved, "state": self.raw(), "last_action": self.last_action}

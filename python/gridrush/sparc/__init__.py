@@ -9,13 +9,16 @@ if TYPE_CHECKING:
     from gridrush.sparc.envs import SparcEnv, SparcVectorEnv
     from gridrush.sparc.generator import RULES, generate
     from gridrush.sparc.library import SearchLimitError, check, save, solve
+    from gridrush.sparc.options import Action, SparcOptions
     from gridrush.sparc.puzzles import Puzzle, Verdict, Violation, load
 
 __all__ = [
     "RULES",
+    "Action",
     "Puzzle",
     "SearchLimitError",
     "SparcEnv",
+    "SparcOptions",
     "SparcVectorEnv",
     "Verdict",
     "Violation",
@@ -27,4 +30,6 @@ __all__ = [
     "score",
     "solve",
 ]
-__getattr__ = on_first_use(globals(), "puzzles", "library", "answers", "generator", "envs")
+__getattr__ = on_first_use(
+    globals(), "options", "puzzles", "library", "answers", "generator", "envs"
+)

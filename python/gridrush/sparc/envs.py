@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
-import os
 from typing import Any
 
-from gymnasium.envs.registration import EnvSpec
+from typing_extensions import Unpack
 
-from gridrush import _core
-from gridrush.base.cores import available_cores
+from gridrush.base.signatures import takes
 from gridrush.env import Env
 from gridrush.sparc.game import SparcGame
 from gridrush.sparc.library import check
-from gridrush.sparc.options import SparcConfig
+from gridrush.sparc.options import SparcBatchOptions, SparcConfig, SparcOptions
 from gridrush.sparc.puzzles import Puzzle, Verdict
 from gridrush.sparc.puzzles.moves import Position
 from gridrush.vector import VectorEnv
@@ -28,28 +25,19 @@ _ACTIONS_OF_MASK = {
 class _WithPuzzles:
     config: SparcConfig
     game: SparcGame
-    _spec: EnvSpec | None = None
 
     @property
     def puzzles(self) -> tuple[Puzzle, ...]:
         """The puzzles, in the order of `puzzle_index`."""
         return self.config.puzzles
 
-    @property
-    def spec(self) -> EnvSpec | None:
-        return self._spec
 
-    @spec.setter
-    def spec(self, spec: EnvSpec | None) -> None:
-        # Gymnasium deep-copies a spec's keywords and builds new environments from them. Records
-        # are slow to copy and an iterator is used up, so the loaded puzzles take their place.
-        if spec and not isinstance(spec.kwargs.get("puzzles"), str | os.PathLike | None):
-            spec = dataclasses.replace(spec, kwargs=spec.kwargs | {"puzzles": self.puzzles})
-        self._spec = spec
-
-
-class SparcEnv(_WithPuzzles, Env, game=SparcGame):  # type: ignore[misc]
+class SparcEnv(_WithPuzzles, Env, game=SparcGame):
     """One SPaRC puzzle at a time."""
+
+    @takes(SparcOptions)
+    def __init__(self, **options: Unpack[SparcOptions]) -> None:
+        super().__init__(**options)
 
     @property
     def puzzle(self) -> Puzzle:
@@ -87,11 +75,9 @@ class SparcEnv(_WithPuzzles, Env, game=SparcGame):  # type: ignore[misc]
         info["legal_actions"] = [*_ACTIONS_OF_MASK[info["action_mask"].tobytes()]]
 
 
-class SparcVectorEnv(_WithPuzzles, VectorEnv, game=SparcGame):  # type: ignore[misc]
+class SparcVectorEnv(_WithPuzzles, VectorEnv, game=SparcGame):
     """A batch of SPaRC episodes that share one set of puzzles."""
 
-    def _make_driver(self) -> _core.Vector:
-        driver = super()._make_driver()
-        # Rows reach new puzzles in mid-step, where a search must neither stall nor fail.
-        self.game.deck.solve_all(self.num_threads or available_cores())
-        return driver
+    @takes(SparcBatchOptions)
+    def __init__(self, num_envs: int = 1, **options: Unpack[SparcBatchOptions]) -> None:
+        super().__init__(num_envs, **options)

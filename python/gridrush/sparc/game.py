@@ -3,11 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from enum import IntEnum
-from typing import ClassVar
-
-import numpy as np
-from numpy.typing import NDArray
 
 from gridrush._core import sparc as core
 from gridrush.base.cores import available_cores
@@ -29,15 +24,6 @@ _FAULTS = {
 _PLACES_NAMED = 3
 
 
-class Event(IntEnum):
-    """What the last step brought. The same numbers as in cpp/games/sparc/sparc.hpp."""
-
-    NOTHING = 0
-    PROGRESS = 1
-    SOLVED = 2
-    FAILED = 3
-
-
 def _deck_of(puzzles: PuzzleSet) -> core.Deck:
     """The set in the core. It is kept with the set, so all of its environments share it."""
     if "deck" not in vars(puzzles):
@@ -48,11 +34,10 @@ def _deck_of(puzzles: PuzzleSet) -> core.Deck:
 
 
 class SparcGame(Game[SparcConfig]):
-    """A state is the puzzle, steps, best progress, `Event` and length, then 16 actions a word."""
+    """A state has the `puzzle`'s index, `length`, the path's `actions` and whether it `failed`."""
 
     config_type = SparcConfig
     render_fps = 6
-    arrow_actions: ClassVar = {"right": 0, "up": 1, "left": 2, "down": 3}
 
     def build(self) -> core.Sparc:
         config = self.config
@@ -60,20 +45,24 @@ class SparcGame(Game[SparcConfig]):
         options = core.Options(config.traceback, config.max_steps, config.shuffle)
         if config.observation == "text":
             return core.Sparc.with_text(self.deck, options, config.puzzles.texts)
-        make = core.Sparc.with_dict if config.observation == "dict" else core.Sparc.with_tensor
-        return make(self.deck, options)
+        if config.observation == "dict":
+            return core.Sparc.with_dict(self.deck, options)
+        return core.Sparc.with_tensor(self.deck, options, config.observation_dtype == "float32")
+
+    def prepare_batches(self, threads: int) -> None:
+        self.deck.solve_all(threads)
 
     def puzzle(self, state: State) -> Puzzle:
-        return self.config.puzzles[state[0]]
+        puzzle: Puzzle = self.config.puzzles[state.puzzle]
+        return puzzle
 
     def path(self, state: State) -> list[Position]:
-        length, *words = state[4:]
-        moves = "".join(ACTION_MOVES[words[i // 16] >> i % 16 * 2 & 3] for i in range(length))
+        moves = "".join(ACTION_MOVES[action] for action in state.actions[: state.length])
         return to_path(self.puzzle(state).start, moves)
 
     def faults(self, state: State) -> tuple[Violation, ...]:
         """The rules that a failed episode broke, unless finding them all takes too long."""
-        if state[3] == Event.FAILED:
+        if state.failed:
             with suppress(core.SearchLimitError):
                 return check(self.puzzle(state), self.path(state)).violations
         return ()
@@ -100,8 +89,3 @@ class SparcGame(Game[SparcConfig]):
             return Scene(self.puzzle(state), self.path(state), faults)
 
         return SparcPainter(self.config.puzzles.shape, scene)
-
-    def succeeded(
-        self, rewards: NDArray[np.float32], terminations: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        return terminations & (rewards > 0)

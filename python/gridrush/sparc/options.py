@@ -4,23 +4,34 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import string
 from collections.abc import Mapping
-from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache, cached_property
-from typing import Any
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import DTypeLike, NDArray
 
-from gridrush.base.checks import MAX_EPISODE_STEPS, boolean, integer, one_of, refuse
-from gridrush.base.options import Config
+from gridrush.base import checks
+from gridrush.base.checks import MAX_EPISODE_STEPS, integer, refuse
+from gridrush.base.options import BatchOptions, Config, EnvOptions, Option
 from gridrush.sparc.puzzles.fields import read_id
-from gridrush.sparc.puzzles.loading import load
+from gridrush.sparc.puzzles.loading import Source, load
 from gridrush.sparc.puzzles.puzzle import Puzzle
 from gridrush.sparc.puzzles.tokens import COLOUR_NAMES, SHAPE_ID_LIMIT
 
-ACTION_MOVES = "RULD"
+
+class Action(IntEnum):
+    RIGHT = 0
+    UP = 1
+    LEFT = 2
+    DOWN = 3
+
+
+ACTION_MOVES = "".join(action.name[0] for action in Action)
 BASE_PLANES = (
     *("visited", "gaps", "agent_location", "target_location"),
     *("dot", "square", "star", "triangle", "poly", "ylop"),
@@ -71,8 +82,6 @@ def _built_in() -> PuzzleSet:
 
 
 def _puzzle_set(name: str, source: Any) -> PuzzleSet:
-    if source is None:
-        return _built_in()
     try:
         puzzles = source if isinstance(source, PuzzleSet) else PuzzleSet(load(source))
     except TypeError as error:
@@ -82,22 +91,37 @@ def _puzzle_set(name: str, source: Any) -> PuzzleSet:
     return puzzles
 
 
-@dataclass(frozen=True)
+class SparcOptions(EnvOptions, total=False):
+    """The options of SPaRC."""
+
+    puzzles: Annotated[Source, Option(None, _puzzle_set)]
+    """Anything that `sparc.load` takes. By default, the built-in set."""
+    traceback: Annotated[bool, Option(False)]
+    """Allow a step back onto the previous position, which undoes the last move."""
+    max_steps: Annotated[int, Option(200, integer, 1, MAX_EPISODE_STEPS)]
+    """The step at which an episode is truncated as a failure."""
+    observation: Annotated[Literal["dict", "tensor", "text"], Option("dict")]
+    """The kind of observation: planes by name, one array for a network, or text."""
+    observation_dtype: Annotated[DTypeLike | None, Option(None, checks.dtype_name)]
+    """The tensor's type: "uint8" by default, or "float32"."""
+    shuffle: Annotated[bool, Option(False)]
+    """Draw each episode's puzzle at random, instead of taking them in order."""
+
+
+class SparcBatchOptions(SparcOptions, BatchOptions):
+    """The options of a batch."""
+
+
 class SparcConfig(Config):
-    puzzles: PuzzleSet = None  # type: ignore[assignment]  # Given as anything that `load` takes.
-    traceback: bool = False
-    max_steps: int = 200
-    observation: str = "dict"
-    shuffle: bool = False
-
+    options, actions = SparcOptions, Action
     reset_options = ("puzzle_id", "puzzle_index")
+    for_networks: ClassVar = {"observation": "tensor"}
+    puzzles: PuzzleSet
 
-    def __post_init__(self) -> None:
-        self._check("traceback", boolean)
-        self._check("max_steps", integer, 1, MAX_EPISODE_STEPS)
-        self._check("observation", one_of, ["dict", "tensor", "text"])
-        self._check("shuffle", boolean)
-        self._check("puzzles", _puzzle_set)
+    def _settle(self) -> None:
+        self._normalise(puzzles=self.puzzles or _built_in())
+        if self.observation_dtype is not None and self.observation != "tensor":
+            raise ValueError('observation_dtype needs observation="tensor"')
 
     @property
     def seed_cycle(self) -> int:
@@ -108,14 +132,11 @@ class SparcConfig(Config):
         if self.observation == "text":
             return spaces.Text(max(map(len, self.puzzles.texts)), charset=_CHARACTERS)
         if self.observation == "tensor":
-            return spaces.Box(0, 1, (len(CHANNELS), *shape), np.uint8)
+            return spaces.Box(0, 1, (len(CHANNELS), *shape), self.observation_dtype or np.uint8)
         base = spaces.Dict({name: spaces.Box(0, 1, shape, np.uint8) for name in BASE_PLANES})
         colour = spaces.Box(0, len(COLOUR_NAMES), shape, np.uint8)
         value = spaces.Box(0, SHAPE_ID_LIMIT - 1, shape, np.int32)
         return spaces.Dict({"base": base, "color": colour, "additional_info": value})
-
-    def action_space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(len(ACTION_MOVES))
 
     def identity(self) -> list[Any]:
         options = [self.traceback, self.max_steps, self.observation, self.shuffle]
@@ -130,12 +151,26 @@ class SparcConfig(Config):
         puzzles = PuzzleSet(Puzzle(*fields) for fields in stored["puzzles"])
         return super().restore({**stored, "puzzles": puzzles})
 
-    def _place(self, options: Mapping[str, Any]) -> list[int]:
+    def for_spec(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        # Gymnasium deep-copies a spec's keywords and builds new environments from them. Records
+        # are slow to copy and an iterator is used up, so the loaded puzzles take their place.
+        if isinstance(given.get("puzzles"), str | os.PathLike | None):
+            return super().for_spec(given)
+        return super().for_spec({**given, "puzzles": None}) | {"puzzles": self.puzzles}
+
+    def _place(self, options: Mapping[str, Any], rows: int | None) -> list[NDArray[Any]]:
         if len(options) > 1:
             raise ValueError("give puzzle_id or puzzle_index, not both")
         if "puzzle_index" in options:
-            return [integer("puzzle_index", options["puzzle_index"], 0, len(self.puzzles) - 1)]
-        index = self.puzzles.indices.get(read_id(options["puzzle_id"]) or "")
+            index = options["puzzle_index"]
+            return [checks.index_per_row("puzzle_index", index, rows, len(self.puzzles))]
+        ids = checks.listed(options["puzzle_id"])
+        if ids is not None and len(ids) != rows:
+            refuse("puzzle_id", options["puzzle_id"], "one id, or in a batch one for each row")
+        return [np.array([self._index(name) for name in ids or [options["puzzle_id"]]])]
+
+    def _index(self, name: Any) -> int:
+        index = self.puzzles.indices.get(read_id(name) or "")
         if index is None:
-            refuse("puzzle_id", options["puzzle_id"], "the id of one of the environment's puzzles")
-        return [index]
+            refuse("puzzle_id", name, "the id of one of the environment's puzzles")
+        return index

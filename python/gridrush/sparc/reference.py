@@ -113,7 +113,7 @@ class Sparc(ReferenceEnv[SparcConfig]):
             "agent_location": self.plane_of(self.path[-1:]),
         }
         if self.config.observation == "tensor":
-            return np.array([planes[name] for name in CHANNELS])
+            return np.array([planes[name] for name in CHANNELS], self.config.observation_dtype)
         return {
             "base": {name: planes[name].copy() for name in BASE_PLANES},
             "color": self.sheet.colours.copy(),
@@ -148,5 +148,8 @@ class Sparc(ReferenceEnv[SparcConfig]):
             "legal_actions": legal,
             "reached_target": self.path[-1] == sheet.end,
             "is_success": self.outcome > 0,
-            "Rewards": {"normal_reward": self.reward, "outcome_reward": self.outcome},
+            "Rewards": {
+                "normal_reward": self.reward if self.paid else 0.0,
+                "outcome_reward": self.outcome if self.paid else 0.0,
+            },
         }

@@ -6,6 +6,7 @@ from gridrush.base.extras import on_first_use
 
 if TYPE_CHECKING:
     from gridrush.tornado.envs import TornadoEnv, TornadoVectorEnv
+    from gridrush.tornado.options import Action, TornadoOptions
 
-__all__ = ["TornadoEnv", "TornadoVectorEnv"]
-__getattr__ = on_first_use(globals(), "envs")
+__all__ = ["Action", "TornadoEnv", "TornadoOptions", "TornadoVectorEnv"]
+__getattr__ = on_first_use(globals(), "options", "envs")

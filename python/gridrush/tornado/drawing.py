@@ -33,7 +33,7 @@ class TornadoPainter(GridPainter):
         self._caught_elf = pygame.transform.rotozoom(self._elf, 35, 0.7)
 
     def draw(self, surface: pygame.Surface, state: State) -> None:
-        elf, tornado = state
+        elf, tornado = state.elf, state.tornado
         figure = self._caught_elf if elf == tornado else self._elf
         for sprite, square in ((self._tornado, tornado), (figure, elf)):
             self.stamp(surface, sprite, square % self._columns, square // self._columns)

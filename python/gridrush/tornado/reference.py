@@ -3,10 +3,17 @@ from __future__ import annotations
 from itertools import product
 from typing import Any
 
-from gridrush.base.reference import ReferenceEnv
-from gridrush.tornado.options import TornadoConfig
+import numpy as np
 
-MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
+from gridrush.base.reference import ReferenceEnv
+from gridrush.tornado.options import Action, TornadoConfig
+
+MOVES: dict[int, tuple[int, int]] = {
+    Action.UP: (-1, 0),
+    Action.RIGHT: (0, 1),
+    Action.DOWN: (1, 0),
+    Action.LEFT: (0, -1),
+}
 
 
 class Tornado(ReferenceEnv[TornadoConfig]):
@@ -38,7 +45,7 @@ class Tornado(ReferenceEnv[TornadoConfig]):
         row, column = divmod(square, self.columns)
         row = min(max(row + down, 0), self.rows - 1)
         column = min(max(column + right, 0), self.columns - 1)
-        return row * self.columns + column
+        return int(row * self.columns + column)
 
     def tornado_targets(self) -> list[int]:
         if self.tornado not in self.targets:
@@ -58,8 +65,12 @@ class Tornado(ReferenceEnv[TornadoConfig]):
             return -100.0, False, False
         return -1.0, self.elf == self.squares - 1, False
 
-    def observation(self) -> tuple[int, int]:
-        return self.elf, self.tornado
+    def observation(self) -> Any:
+        if self.config.observation == "discrete":
+            return self.elf * self.squares + self.tornado
+        squares = self.elf, self.tornado
+        return squares if self.config.observation == "tuple" else np.array(squares, np.int64)
 
     def info(self) -> dict[str, Any]:
-        return {"p": 1.0, "prob": 1.0}
+        cost = float(self.paid and self.elf == self.tornado)
+        return {"p": 1.0, "prob": 1.0, "cost": cost, "is_success": self.elf == self.squares - 1}
