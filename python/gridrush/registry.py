@@ -37,6 +37,9 @@ if TYPE_CHECKING:
         "pressureplate-linear-4p-v0",
         "pressureplate-linear-5p-v0",
         "pressureplate-linear-6p-v0",
+        "pressureplate-linear-4p-published-v0",
+        "pressureplate-linear-5p-published-v0",
+        "pressureplate-linear-6p-published-v0",
     ]
 
 
@@ -85,6 +88,15 @@ REGISTRY: Mapping[str, Entry] = {
             "PressurePlate",
             f"{agents} agents hold doors open for each other",
             options={"n_agents": agents},
+        )
+        for agents in (4, 5, 6)
+    },
+    **{
+        f"pressureplate-linear-{agents}p-published-v0": Entry(
+            "pressureplate",
+            "PressurePlate",
+            f"{agents} agents, as in the original's code",
+            options={"n_agents": agents, "variant": "published"},
         )
         for agents in (4, 5, 6)
     },

@@ -3,6 +3,7 @@ import random
 from hypothesis import strategies as st
 
 from case import Case
+from gridrush.pressureplate import generate
 
 ID = "pressureplate-v0"
 TINY = ["@a#.", "@.A$"]
@@ -13,6 +14,7 @@ BRANCHING = """
     #####C#####
     .....$.....
 """
+POOL = ["@@aA$", TINY, "$.\nA#\n.a\n@@", "@..#$\n.a.A.\n@..#."]
 DICTIONARY = {
     "WALLS": [[2, 0]],
     "DOORS": [[[2], [1]]],
@@ -47,6 +49,7 @@ CASES = [
         ),
     ),
     case("pressureplate-5p", "pressureplate-linear-5p-v0", 5, {"variant": "published"}),
+    case("pressureplate-5p-published", "pressureplate-linear-5p-published-v0", 5),
     case("pressureplate-6p", "pressureplate-linear-6p-v0", 6, {"sensor_range": 7}),
     case(
         "pressureplate-tiny",
@@ -77,7 +80,32 @@ CASES = [
             (dictionary(DOORS=[[[2, 2], [1]]]), r"'DOORS'\]\[0\] must be"),
         ),
     ),
-    case("pressureplate-bytes", ID, 4, {"observation_dtype": "uint8"}),
+    case(
+        "pressureplate-bytes",
+        "pressureplate-linear-4p-published-v0",
+        4,
+        {"observation_dtype": "uint8"},
+    ),
+    case("pressureplate-team", "pressureplate-linear-6p-published-v0", 6, {"team_reward": True}),
+    case(
+        "pressureplate-pool",
+        ID,
+        2,
+        {"layouts": POOL},
+        other_options={"layouts": POOL[::-1]},
+        placement={"layout_index": 1, "agents": [[1, 0], [2, 1]]},
+        bad_placement={"layout_index": 4},
+        bad_options=(
+            ({"layout": TINY}, "not both"),
+            ({"layouts": []}, "1 to 100,000 maps"),
+            ({"layouts": [TINY] * 100_001}, "1 to 100,000 maps"),
+            ({"layouts": 7}, "a list of maps or the name of a file"),
+            ({"layouts": BRANCHING}, "a list of maps or the name of a file"),
+            ({"layouts": [TINY, "@@aA."]}, r"layouts\[1\]: .*one goal"),
+            ({"layouts": [TINY, BRANCHING]}, r"layouts\[1\]: .* 4 agents.* 2"),
+            ({"n_agents": 4}, "n_agents must be 2"),
+        ),
+    ),
 ]
 
 
@@ -154,12 +182,16 @@ LAYOUTS = st.builds(
 @st.composite
 def options(draw):
     layout = draw(LAYOUTS)
+    agents = "".join(layout).count("@")
+    pool = [layout, *generate(2, agents, draw(st.integers(0, 10**6)))]
     chosen = {
-        "layout": layout,
+        **draw(st.sampled_from([{"layout": layout}, {"layouts": pool}])),
+        "observation_dtype": draw(st.sampled_from(["float32", "uint8"])),
+        "team_reward": draw(st.booleans()),
         "sensor_range": draw(st.integers(0, 9) | st.just(32)),
         "variant": draw(st.sampled_from(["documented", "published"])),
     }
-    return case("drawn", ID, "".join(layout).count("@"), chosen)
+    return case("drawn", ID, agents, chosen)
 
 
 OPTIONS = options()

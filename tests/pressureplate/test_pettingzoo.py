@@ -7,6 +7,7 @@ from pettingzoo import test as zoo
 from pettingzoo.test.state_test import state_test
 
 import gridrush
+from gridrush import pressureplate
 from gridrush.pressureplate import env, parallel_env
 from harness import assert_same
 from pressureplate.cases import TINY
@@ -57,3 +58,31 @@ def test_a_bad_action_is_refused_on_its_own_turn(action):
     turns.step(np.array(2))
     turns.step(4)
     assert turns.state().tolist()[:4] == [0, 0, 0, 1]
+
+
+def steps_until_the_end(team):
+    steps = 0
+    while team.agents:
+        team.step(dict.fromkeys(team.agents, 4))
+        steps += 1
+    return steps
+
+
+def test_max_cycles_is_the_time_limit():
+    zoo.max_cycles_test(pressureplate)
+    team = parallel_env(max_cycles=7)
+    team.reset()
+    assert steps_until_the_end(team) == team.max_cycles == 7
+    team.reset()
+    team.step(dict.fromkeys(team.agents, 4))
+    team.max_cycles = 3
+    assert steps_until_the_end(team) == 2
+    for options in ({"max_cycles": 0}, {"max_cycles": 5, "max_episode_steps": 6}):
+        with pytest.raises(ValueError, match="max_cycles"):
+            env(**options)
+
+
+def test_a_team_reward_goes_to_every_agent():
+    team = parallel_env(layout=TINY, team_reward=True)
+    team.reset(options={"agents": [[0, 0], [0, 1]]})
+    assert team.step(dict.fromkeys(team.agents, 4))[1] == {"agent_0": -1.5, "agent_1": -1.5}

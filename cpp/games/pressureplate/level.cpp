@@ -6,14 +6,12 @@
 
 namespace gridrush::pressureplate {
 
-Level::Level(const std::vector<std::string>& map)
-    : width_(map.empty() ? 0 : map[0].size()), height_(map.size()) {
+Level::Level(const Map& map) : width_(map.empty() ? 0 : map[0].size()), height_(map.size()) {
   require(width_ <= kMaxSide && height_ <= kMaxSide, "the map is too large");
-  const int row = static_cast<int>(width_) + 2;
-  strides_ = {-row, row, -1, 1, 0};
+  const auto row = static_cast<int16_t>(width_ + 2);
+  strides_ = {static_cast<int16_t>(-row), row, -1, 1, 0};
   tiles_.resize((width_ + 2) * (height_ + 2));
 
-  std::array<Cell, kMaxAgents - 1> plates{};
   Cell goal = 0;
   for (size_t y = 0; y < height_; ++y) {
     require(map[y].size() == width_, "the map is ragged");
@@ -22,16 +20,23 @@ Level::Level(const std::vector<std::string>& map)
       const Cell cell = cell_at(x, y);
       tiles_[cell] = {static_cast<uint8_t>(x), static_cast<uint8_t>(y), 0};
       if (letter == '#') tiles_[cell].barrier = kWall;
-      if (letter >= 'A' && letter <= 'O') tiles_[cell].barrier = door_of(letter - 'A');
-      if (letter >= 'a' && letter <= 'o') plates[letter - 'a'] = cell;
+      if (letter >= 'A' && letter <= 'O') add_to_door(letter - 'A', tiles_[cell]);
+      if (letter >= 'a' && letter <= 'o') targets_[letter - 'a'] = cell;
       if (letter == '@') starts_.push_back(cell);
       if (letter == '$') goal = cell;
     }
   }
   require(agents() >= 2 && agents() <= kMaxAgents, "the map needs 2 to 16 start cells");
-  targets_.assign(plates.begin(), plates.begin() + agents() - 1);
-  targets_.push_back(goal);
-  require(std::ranges::count(targets_, 0) == 0, "the map needs a plate or a goal for each agent");
+  targets_[agents() - 1] = goal;
+  require(std::count(targets_.begin(), targets_.begin() + agents(), 0) == 0,
+          "the map needs a plate or a goal for each agent");
+}
+
+void Level::add_to_door(size_t door, Tile& tile) {
+  tile.barrier = door_of(door);
+  Box& box = boxes_[door];
+  box = {std::min(box.left, tile.x), std::min(box.top, tile.y), std::max(box.right, tile.x),
+         std::max(box.bottom, tile.y)};
 }
 
 std::vector<uint32_t> Level::costs_from(std::span<const Cell> sources, const Price& price) const {

@@ -19,6 +19,7 @@ using Cell = uint16_t;
 // One bit for each agent, and so for its plate and its door.
 using Doors = uint16_t;
 enum Action : uint8_t { kUp, kDown, kLeft, kRight, kStay };
+using Strides = std::array<int16_t, 5>;  // What each action adds to a cell.
 
 inline constexpr std::array kDirections = {kUp, kDown, kLeft, kRight};
 inline constexpr size_t kMaxSide = 128;
@@ -29,9 +30,18 @@ constexpr Doors door_of(size_t agent) { return static_cast<Doors>(1U << agent); 
 // The last agent has no door, which leaves the top bit for a door that never opens.
 inline constexpr Doors kWall = door_of(kMaxAgents - 1);
 
+// Which level of the atlas is played, with all that a step needs to know of it.
+struct Page {
+  Strides strides{};
+  Cell goal = 0;
+  uint32_t first = 0;  // How many cells the levels before it have.
+  uint32_t number = 0;
+};
+
 struct State {
   std::array<Cell, kMaxAgents> cells{};  // Zero, which is a wall, past the last agent.
-  Doors open = 0;
+  uint32_t open = 0;                     // A bit for each door.
+  Page page;
 };
 
 struct Tile {
@@ -40,10 +50,20 @@ struct Tile {
   Doors barrier = kWall;  // Zero on the floor.
 };
 
+// Bounds on the x and y of some cells.
+struct Box {
+  uint8_t left = kMaxSide;
+  uint8_t top = kMaxSide;
+  uint8_t right = 0;
+  uint8_t bottom = 0;
+};
+
+// One string per row: # wall, $ goal, @ start, a to o plates, A to O doors, . floor.
+using Map = std::vector<std::string>;
+
 class Level {
  public:
-  // `map` has one string per row: # wall, $ goal, @ start, a to o plates, A to O doors, . floor.
-  explicit Level(const std::vector<std::string>& map);
+  explicit Level(const Map& map);
 
   size_t width() const { return width_; }
   size_t height() const { return height_; }
@@ -51,7 +71,8 @@ class Level {
   size_t agents() const { return starts_.size(); }
   const std::vector<Cell>& starts() const { return starts_; }  // In reading order.
   Cell target(size_t agent) const { return targets_[agent]; }
-  Cell goal() const { return targets_.back(); }
+  Cell goal() const { return targets_[agents() - 1]; }
+  Box box_of(size_t door) const { return boxes_[door]; }
 
   bool contains(int64_t x, int64_t y) const {
     return static_cast<uint64_t>(x) < width_ && static_cast<uint64_t>(y) < height_;
@@ -60,6 +81,7 @@ class Level {
     return static_cast<Cell>((y + 1) * (width_ + 2) + x + 1);
   }
   Tile operator[](Cell cell) const { return tiles_[cell]; }
+  const Strides& strides() const { return strides_; }
   Cell next(Cell cell, Action action) const { return static_cast<Cell>(cell + strides_[action]); }
   // The move between two neighbours.
   static Action direction(Cell from, Cell to) {
@@ -73,12 +95,15 @@ class Level {
   std::vector<uint32_t> costs_from(std::span<const Cell> sources, const Price& price) const;
 
  private:
+  void add_to_door(size_t door, Tile& tile);
+
   size_t width_;
   size_t height_;
-  std::array<int, 5> strides_;
+  Strides strides_;
   std::vector<Tile> tiles_;
   std::vector<Cell> starts_;
-  std::vector<Cell> targets_;
+  std::array<Cell, kMaxAgents> targets_{};
+  std::array<Box, kMaxAgents - 1> boxes_;
 };
 
 }  // namespace gridrush::pressureplate

@@ -4,14 +4,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "engine/game.hpp"
 #include "engine/lazy.hpp"
+#include "games/pressureplate/atlas.hpp"
 #include "games/pressureplate/expert.hpp"
 #include "games/pressureplate/level.hpp"
 #include "games/pressureplate/sensor.hpp"
@@ -24,6 +23,7 @@ struct Options {
   Variant variant = Variant::documented;
   bool bytes = false;  // Observations as uint8, not float32.
   bool team_reward = false;
+  bool pool = false;  // The info and the stored state say which map is played.
 };
 
 class PressurePlate {
@@ -34,47 +34,47 @@ class PressurePlate {
 
   // A view, valid until the state changes. An array would be cleared and copied in full.
   struct Reward {
-    const double* table = nullptr;
+    const double* values = nullptr;
+    Sheet sheet{nullptr, 0};
     const Cell* cells = nullptr;
-    size_t agents = 0;
 
-    double operator[](size_t agent) const { return table[cells[agent] * agents + agent]; }
+    double operator[](size_t agent) const { return values[sheet.reward(cells[agent], agent)]; }
   };
 
-  PressurePlate(const std::vector<std::string>& map, const Options& options);
+  PressurePlate(const std::vector<Map>& maps, const Options& options);
 
-  size_t agents() const { return level_.agents(); }
+  size_t agents() const { return atlas_.agents(); }
   bool team_reward() const { return options_.team_reward; }
 
   void reset(State& state, Rng& rng) const {
-    state = {};
-    std::ranges::copy(level_.starts(), state.cells.begin());
-    rng.shuffle(std::span(state.cells.data(), agents()));
+    const auto levels = static_cast<uint32_t>(atlas_.levels().size());
+    start(state, levels > 1 ? rng.below(levels) : 0, rng);
   }
-  // `placement` is each agent's x and y.
+  // `placement` is a pool's choice of map, then each agent's x and y. Either may be left out.
   void reset(State& state, Rng& rng, std::span<const int32_t> placement) const;
 
   Outcome<Reward> step(State& state, std::span<const Action> actions, Rng& rng) const {
-    const bool won = with_team_size(agents(), [&](auto team) {
+    const Sheet sheet = atlas_.sheet(state.page);
+    const Doors pressed = with_team_size(agents(), [&](auto team) {
       Crowd<kMostAgents<decltype(team)>> crowd(state);
       Turns turns;
       Rng stream = rng;
       for (size_t waiting = team; waiting > 0; --waiting) {
         const size_t agent = turns.draw(waiting, stream);
         const Cell from = state.cells[agent];
-        const Cell to = level_.next(from, actions[agent]);
-        const bool blocked = either(!level_.is_passable(to, state.open), crowd.holds(to));
+        const auto to = static_cast<Cell>(from + state.page.strides[actions[agent]]);
+        const bool blocked = either((sheet.barrier(to) & ~state.open) != 0, crowd.holds(to));
         crowd.move_if(!blocked, agent, from, to);
       }
       crowd.store(state);
       rng = stream;
-      state.open = pressed(state, team);
-      return crowd.holds(level_.goal());
+      return targets_held(state, sheet, team);
     });
-    return {{rewards_.data(), state.cells.data(), agents()}, won};
+    state.open = pressed & ~kGoalBit;
+    return {{atlas_.rewards(), sheet, state.cells.data()}, (pressed & kGoalBit) != 0};
   }
 
-  bool is_won(const State& state) const { return is_taken(state, level_.goal()); }
+  bool is_won(const State& state) const { return is_taken(state, state.page.goal); }
 
   struct : Fields {
     Array<float> floats;
@@ -83,30 +83,40 @@ class PressurePlate {
   template <class Visit>
   void with_observer(Visit visit) const {
     const auto write_as = [&](auto field) {
-      visit([=, this](const State& state, Output out) { sensor_.observe(state, out[field]); });
+      with_team_size(agents(), [&](auto team) {
+        sensor_.with_count([&](auto count) {
+          visit([=, this](const State& state, Output out) {
+            const Page& page = state.page;
+            sensor_.observe(atlas_.level(page), atlas_.sheet(page), state, team, count, out[field]);
+          });
+        });
+      });
     };
     options_.bytes ? write_as(observation.bytes) : write_as(observation.floats);
   }
 
-  Fields info;
-  void inform(const State& /*state*/, Output /*out*/) const {}
+  struct : Fields {
+    Scalar<int64_t> layout_index;
+  } info;
+  void inform(const State& state, Output out) const {
+    if (options_.pool) out[info.layout_index] = state.page.number;
+  }
 
   struct : Fields {
     Array<int32_t> cells;  // Each agent's x and y.
     Array<bool> open;      // By door.
+    Scalar<int64_t> layout_index;
   } named;
   void describe(const State& state, Output out) const;
 
-  // Each agent's x and y, then a bit for each open door.
-  size_t saved_words() const { return 2 * agents() + 1; }
+  // Each agent's x and y, then a bit for each open door, then in a pool the map's number.
+  size_t saved_words() const { return 2 * agents() + 1 + options_.pool; }
   void save(const State& state, std::span<uint32_t> words) const;
   bool load(State& state, std::span<const uint32_t> words) const;
 
-  void prepare_expert() const {
-    expert_.prepare([&] { return Expert(level_); });
-  }
+  void prepare_expert() const;
   void expert(const State& state, std::span<Action> actions) const {
-    expert_->choose(state, actions);
+    (*experts_)[state.page.number].choose(state, actions);
   }
 
   Effort effort() const {
@@ -119,24 +129,28 @@ class PressurePlate {
     return Crowd<kMaxAgents>(state).holds(cell);
   }
 
-  Doors pressed(const State& state, size_t team) const {
-    Doors doors = 0;
-    for (size_t agent = 0; agent + 1 < team; ++agent) {
-      doors |= Doors{state.cells[agent] == level_.target(agent)} << agent;
+  // The doors whose agents stand on their plates, and kGoalBit if anyone stands on the goal.
+  static Doors targets_held(const State& state, Sheet sheet, size_t team) {
+    Doors held = 0;
+    for (size_t agent = 0; agent < team; ++agent) {
+      held |= sheet.target(state.cells[agent]) & (door_of(agent) | kGoalBit);
     }
-    return doors;
+    return held;
   }
 
-  void tabulate_rewards(Variant variant);
+  void start(State& state, uint32_t number, Rng& rng) const {
+    state = {.page = atlas_.page(number)};
+    std::ranges::copy(atlas_.level(state.page).starts(), state.cells.begin());
+    rng.shuffle(std::span(state.cells.data(), agents()));
+  }
+
   template <class Word>
-  bool place(State& state, std::span<const Word> coordinates) const;
+  bool place(State& state, uint32_t number, std::span<const Word> coordinates) const;
 
   Options options_;
-  Level level_;
   Sensor sensor_;
-  std::vector<double> rewards_;  // By cell, then agent.
-  std::vector<bool> in_play_;    // Whether a cell is joined to the goal when all doors are open.
-  Lazy<Expert> expert_;
+  Atlas atlas_;
+  Lazy<std::vector<Expert>> experts_;
 };
 
 }  // namespace gridrush::pressureplate

@@ -2,55 +2,55 @@
 
 namespace gridrush::pressureplate {
 
-Sensor::Sensor(const Level& level, uint32_t range, Variant variant)
-    : level_(level), variant_(variant) {
+Sensor::Sensor(uint32_t range, Variant variant) : variant_(variant) {
   require(range <= kMaxRange, "the sensor range is too large");
   reach_ = static_cast<int>(range / 2);
   side_ = 2 * reach_ + 1;
   window_values_ = (variant == Variant::published ? kWalls : kWalls + 1) * side_ * side_;
-  views_.resize(level.cells() * view_bytes(window_values_));
-
-  const std::vector<uint8_t> windows = windows_by_cell();
-  for (Cell cell = 0; cell < level.cells(); ++cell) {
-    const auto [x, y, barrier] = level[cell];
-    if (barrier == kWall) continue;
-    record_view(cell, windows);
-    if (barrier == 0) continue;
-    Box& box = doors_[std::countr_zero(barrier)];
-    box = {std::min<int>(box.left, x), std::min<int>(box.top, y), std::max<int>(box.right, x),
-           std::max<int>(box.bottom, y)};
+  centre_ = index(kAgents, 0, 0);
+  corner_ = reach_ + 256 * reach_;
+  offsets_.resize(2 * corner_ + 2);
+  for (int dy = -reach_; dy <= reach_; ++dy) {
+    for (int dx = -reach_; dx <= reach_; ++dx) {
+      offsets_[corner_ + dx + 256 * dy] = static_cast<int16_t>(index(kAgents, dx, dy) - centre_);
+    }
   }
 }
 
 // For each cell, a bit for every window in which it shows while all doors are closed.
-std::vector<uint8_t> Sensor::windows_by_cell() const {
-  std::vector<uint8_t> windows(level_.cells());
-  for (Cell cell = 0; cell < level_.cells(); ++cell) {
-    const Doors barrier = level_[cell].barrier;
+std::vector<uint8_t> Sensor::windows_by_cell(const Level& level) const {
+  std::vector<uint8_t> windows(level.cells());
+  for (Cell cell = 0; cell < level.cells(); ++cell) {
+    const Doors barrier = level[cell].barrier;
     if (barrier == kWall && variant_ == Variant::documented) windows[cell] = 1 << kWalls;
     if (barrier != kWall && barrier != 0) windows[cell] = 1 << kDoors;
   }
-  for (size_t agent = 0; agent < level_.agents(); ++agent) {
-    const Cell target = level_.target(agent);
-    windows[target] = 1 << (target == level_.goal() ? kGoal : kPlates);
-    if (variant_ == Variant::published) windows[level_.starts()[agent]] = 1 << kAgents;
+  for (size_t agent = 0; agent < level.agents(); ++agent) {
+    const Cell target = level.target(agent);
+    windows[target] = 1 << (target == level.goal() ? kGoal : kPlates);
+    if (variant_ == Variant::published) windows[level.starts()[agent]] = 1 << kAgents;
   }
   return windows;
 }
 
-void Sensor::record_view(Cell cell, const std::vector<uint8_t>& windows) {
-  uint8_t* const view = &views_[cell * view_bytes(window_values_)];
-  const auto mark = [view](int bit) { view[bit / 8] |= 1 << bit % 8; };
-  const Tile here = level_[cell];
-  for (int dy = -reach_; dy <= reach_; ++dy) {
-    for (int dx = -reach_; dx <= reach_; ++dx) {
-      const int x = here.x + dx;
-      const int y = here.y + dy;
-      const uint8_t shown = windows[level_.contains(x, y) ? level_.cell_at(x, y) : 0];
-      if (shown != 0) mark(index(static_cast<Window>(std::countr_zero(shown)), dx, dy));
+void Sensor::survey(const Level& level, BlankSheet sheet) const {
+  const std::vector<uint8_t> windows = windows_by_cell(level);
+  for (Cell cell = 0; cell < level.cells(); ++cell) {
+    if (level[cell].barrier == kWall) continue;
+    const auto show = [&](Window window, int dx, int dy) {
+      view::set(sheet.view(cell, level.agents()), window_values_, index(window, dx, dy));
+    };
+    for (int dy = -reach_; dy <= reach_; ++dy) {
+      for (int dx = -reach_; dx <= reach_; ++dx) {
+        const int x = level[cell].x + dx;
+        const int y = level[cell].y + dy;
+        const Cell seen = level.contains(x, y) ? level.cell_at(x, y) : 0;
+        sheet.doors_in_sight(cell) |= level[seen].barrier & ~kWall;
+        if (windows[seen] != 0) show(static_cast<Window>(std::countr_zero(windows[seen])), dx, dy);
+      }
     }
+    if (variant_ == Variant::documented) show(kAgents, 0, 0);
   }
-  if (variant_ == Variant::documented) mark(index(kAgents, 0, 0));
 }
 
 }  // namespace gridrush::pressureplate

@@ -9,37 +9,68 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/bytes.hpp"
 #include "engine/simd.hpp"
 #include "games/pressureplate/level.hpp"
+#include "games/pressureplate/sheet.hpp"
 #include "games/pressureplate/team.hpp"
+#include "games/pressureplate/view.hpp"
 
 namespace gridrush::pressureplate {
 
 enum class Variant { documented, published };
 
 // An observation is the view from the agent's cell, which never changes, with the other agents
-// added and the open doors taken out. Views are kept as bits: as floats they would leave the cache
-// on the built-in levels and take 350 MB on the largest.
+// added and the open doors taken out.
 class Sensor {
  public:
   static constexpr uint32_t kMaxRange = 32;
 
-  Sensor(const Level& level, uint32_t range, Variant variant);
+  Sensor(uint32_t range, Variant variant);
 
   size_t values() const { return window_values_ + 2; }  // Per agent.
+  size_t view_bytes() const { return view::bytes(window_values_); }
+  // Records the view from each cell, and the doors in it.
+  void survey(const Level& level, BlankSheet sheet) const;
 
-  template <class T>
-  void observe(const State& state, T* out) const {
-    with_team_size(level_.agents(), [&](auto team) {
-      // Four and five windows at the default range.
-      with_constant<4 * 25, 5 * 25>(window_values_,
-                                    [&](auto count) { write_views(state, team, count, out); });
-    });
+  // Calls `visit` with the `count` that `observe` takes: a constant at the default range.
+  template <class Visit>
+  void with_count(Visit visit) const {
+    with_constant<5 * 25, 4 * 25>(window_values_, visit);
+  }
+
+  template <class Team, class Count, class T>
+  void observe(const Level& level, Sheet sheet, const State& state, Team team, Count count,
+               T* __restrict out) const {
+    std::array<uint32_t, kMostAgents<Team>> positions;
+    Doors in_sight = 0;
+    for (size_t agent = 0; agent < team; ++agent) {
+      const Cell cell = state.cells[agent];
+      T* const values = out + agent * (count + 2);
+      positions[agent] = sheet.position(cell);
+      in_sight |= sheet.doors_in_sight(cell);
+      view::unpack(sheet.view(cell, team), count, values);
+      values[count] = static_cast<uint8_t>(positions[agent]);
+      values[count + 1] = static_cast<uint8_t>(positions[agent] >> 8);
+    }
     if (variant_ == Variant::published) return;
-    for (Doors open = state.open; open != 0; open &= open - 1) {
-      for (size_t agent = 0; agent < level_.agents(); ++agent) {
-        remove_door(std::countr_zero(open), level_[state.cells[agent]], out + agent * values());
+    // Two agents out of each other's sight mark their own cells again, which saves a branch that
+    // cannot be predicted.
+    T* const centres = out + centre_;
+    const int16_t* const offsets = offsets_.data();
+    const uint32_t corner = corner_;
+    for (size_t first = 1; first < team; ++first) {
+      for (size_t second = 0; second < first; ++second) {
+        const uint32_t seen_at = positions[second] - positions[first] + corner;
+        const ptrdiff_t offset = offsets[std::min(seen_at, 2 * corner + 1)];
+        (centres + first * (count + 2))[offset] = 1;
+        (centres + second * (count + 2))[-offset] = 1;
+      }
+    }
+    if ((in_sight & state.open) == 0) return;
+    for (size_t agent = 0; agent < team; ++agent) {
+      const Cell cell = state.cells[agent];
+      for (Doors open = sheet.doors_in_sight(cell) & state.open; open != 0; open &= open - 1) {
+        remove_door(level, std::countr_zero(open), level[cell], out + agent * (count + 2));
       }
     }
   }
@@ -47,93 +78,34 @@ class Sensor {
  private:
   enum Window : uint8_t { kAgents, kPlates, kDoors, kGoal, kWalls };
 
-  // The cells that a door covers lie within these bounds.
-  struct Box {
-    int left = kMaxSide;
-    int top = kMaxSide;
-    int right = -1;
-    int bottom = -1;
-  };
-
-  template <class T>
-  alignas(32) static constexpr auto kBitsAs = [] {
-    std::array<std::array<T, 8>, 256> table{};
-    for (size_t byte = 0; byte < table.size(); ++byte) {
-      for (size_t bit = 0; bit < 8; ++bit) table[byte][bit] = static_cast<T>(byte >> bit & 1);
-    }
-    return table;
-  }();
-
   // Where a window shows the cell that lies `dx` and `dy` from the agent.
   int index(Window window, int dx, int dy) const {
     return (window * side_ + reach_ + dy) * side_ + reach_ + dx;
   }
-  static size_t view_bytes(size_t values) { return values / 8 + 1; }
-  std::vector<uint8_t> windows_by_cell() const;
-  void record_view(Cell cell, const std::vector<uint8_t>& windows);
-
-  template <class Team, class Count, class T>
-  void write_views(const State& state, Team team, Count count, T* __restrict out) const {
-    std::array<Tile, kMostAgents<Team>> tiles;
-    const uint8_t* const views = views_.data();
-    for (size_t agent = 0; agent < team; ++agent) {
-      tiles[agent] = level_[state.cells[agent]];
-      T* const values = out + agent * (count + 2);
-      expand(views + state.cells[agent] * view_bytes(count), count, values);
-      values[count] = tiles[agent].x;
-      values[count + 1] = tiles[agent].y;
-    }
-    if (variant_ == Variant::published || reach_ == 0) return;
-    // Two agents out of each other's sight mark their own cells again, which saves a branch that
-    // cannot be predicted.
-    T* const centres = out + index(kAgents, 0, 0);
-    for (size_t first = 1; first < team; ++first) {
-      for (size_t second = 0; second < first; ++second) {
-        const int dx = tiles[second].x - tiles[first].x;
-        const int dy = tiles[second].y - tiles[first].y;
-        const int offset = select(either(is_far(dx), is_far(dy)), 0, dy * side_ + dx);
-        (centres + first * (count + 2))[offset] = 1;
-        (centres + second * (count + 2))[-offset] = 1;
-      }
-    }
-  }
+  std::vector<uint8_t> windows_by_cell(const Level& level) const;
 
   template <class T>
-  static void expand(const uint8_t* bits, size_t count, T* out) {
-    for (size_t byte = 0; byte < count / 8; ++byte) {
-      copy_short(out + byte * 8, kBitsAs<T>[bits[byte]].data(), 8 * sizeof(T));
-    }
-    // Four or five values are left, as an odd square is one more than a multiple of eight.
-    const T* const rest = kBitsAs<T>[bits[count / 8]].data();
-    std::memcpy(out + count / 8 * 8, rest, 4 * sizeof(T));
-    out[count - 1] = rest[(count - 1) % 8];
-  }
-
-  bool is_far(int distance) const {
-    return static_cast<unsigned>(distance + reach_) >= static_cast<unsigned>(side_);
-  }
-
-  template <class T>
-  void remove_door(int door, Tile here, T* out) const {
-    const Box box = doors_[door];
-    const int left = std::max(box.left, here.x - reach_);
-    const int right = std::min(box.right, here.x + reach_);
-    const int bottom = std::min(box.bottom, here.y + reach_);
-    for (int y = std::max(box.top, here.y - reach_); y <= bottom; ++y) {
+  void remove_door(const Level& level, int door, Tile here, T* out) const {
+    const Box box = level.box_of(door);
+    const int left = std::max<int>(box.left, here.x - reach_);
+    const int right = std::min<int>(box.right, here.x + reach_);
+    const int bottom = std::min<int>(box.bottom, here.y + reach_);
+    for (int y = std::max<int>(box.top, here.y - reach_); y <= bottom; ++y) {
       for (int x = left; x <= right; ++x) {
-        if (level_[level_.cell_at(x, y)].barrier != door_of(door)) continue;
+        if (level[level.cell_at(x, y)].barrier != door_of(door)) continue;
         out[index(kDoors, x - here.x, y - here.y)] = 0;
       }
     }
   }
 
-  const Level& level_;
   Variant variant_;
   int reach_;
   int side_;
+  int centre_;       // Where an agent sees itself.
+  uint32_t corner_;  // Its position as seen from the first corner of its window.
   size_t window_values_;
-  std::vector<uint8_t> views_;
-  std::array<Box, kMaxAgents> doors_;
+  // For a position as seen from that corner, how far from the centre it shows; 0 if out of sight.
+  std::vector<int16_t> offsets_;
 };
 
 }  // namespace gridrush::pressureplate

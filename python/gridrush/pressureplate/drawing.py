@@ -1,25 +1,38 @@
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import pygame
 
 from gridrush.base.drawing import canvas
-from gridrush.base.drawing.canvas import GOLD, NIGHT, PAPER, SAND, SLATE, WOOD, Colour
-from gridrush.base.drawing.painter import GridPainter
+from gridrush.base.drawing.canvas import GOLD, NIGHT, PAPER, SAND, SLATE, WOOD, Colour, Frame
+from gridrush.base.drawing.painter import GridPainter, Painter
 
 if TYPE_CHECKING:
     from gridrush.base.game import State
     from gridrush.pressureplate.layouts import Layout
+    from gridrush.pressureplate.options import PressurePlateConfig
 
 
-class PressurePlatePainter(GridPainter):
+class PressurePlatePainter(Painter):
+    """Every map of a pool is centred in a frame that fits the largest."""
+
+    def __init__(self, config: PressurePlateConfig) -> None:
+        # Numbers cannot be read in a cell of less than 14 pixels.
+        cell = min(max(840 // max(config.width, config.height), 14), 40)
+        size = (config.width * cell + 17) // 2 * 2, (config.height * cell + 17) // 2 * 2
+        self._painter = lru_cache(32)(lambda index: LevelPainter(config.levels[index], cell, size))
+
+    def frame(self, state: State) -> Frame:
+        return self._painter(state.layout_index).frame(state)
+
+
+class LevelPainter(GridPainter):
     """An agent, its plate and its door share a colour and carry the agent's number."""
 
-    def __init__(self, level: Layout) -> None:
-        # Numbers cannot be read in a cell of less than 14 pixels.
-        cell = min(max(840 // max(level.width, level.height), 14), 40)
-        super().__init__(level.width, level.height, cell)
+    def __init__(self, level: Layout, cell: int, size: tuple[int, int]) -> None:
+        super().__init__(level.width, level.height, cell, size)
         self._level = level
         floor, wall = canvas.tile(cell, SAND).done(), canvas.wall(cell)
         for y, row in enumerate(level.rows):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from gridrush import _core
+from gridrush.base.checks import time_limit
 from gridrush.base.extras import import_extra
 from gridrush.base.game import Game, State, Viewer
 from gridrush.base.signatures import takes
@@ -25,18 +26,19 @@ if TYPE_CHECKING:
 
 
 class PressurePlateGame(Game[PressurePlateConfig]):
-    """A state has each agent's `[x, y]` in `cells`, and for each door whether it is `open`."""
+    """A state has the agents' `cells`, whether each door is `open`, and the `layout_index`."""
 
     config_type = PressurePlateConfig
 
     def build(self) -> Any:
         core, config = _core.pressureplate, self.config
-        variant, as_bytes = (
-            getattr(core.Variant, config.variant),
-            config.observation_dtype == "uint8",
-        )
+        variant = getattr(core.Variant, config.variant)
+        as_bytes = config.observation_dtype == "uint8"
         return core.PressurePlate(
-            config.layout, core.Options(config.sensor_range, variant, as_bytes, False)
+            [level.rows for level in config.levels],
+            core.Options(
+                config.sensor_range, variant, as_bytes, config.team_reward, config.is_pool
+            ),
         )
 
     def global_state(self, named: dict[str, Any], xp: Any = np) -> Any:
@@ -45,9 +47,9 @@ class PressurePlateGame(Game[PressurePlateConfig]):
         return xp.concatenate([cells, doors], axis=-1, dtype=xp.float32)
 
     def ansi(self, state: State) -> str:
-        cells, opened = state.cells, state.open
-        grid = [list(row.replace("@", ".")) for row in self.config.layout]
-        for door, is_open in zip(self.config.level.doors, opened, strict=True):
+        cells, level = state.cells, self.config.levels[state.layout_index]
+        grid = [list(row.replace("@", ".")) for row in level.rows]
+        for door, is_open in zip(level.doors, state.open, strict=True):
             for x, y in door if is_open else ():
                 grid[y][x] = "_"
         for agent, (x, y) in enumerate(cells):
@@ -58,7 +60,7 @@ class PressurePlateGame(Game[PressurePlateConfig]):
     def viewer(self) -> Viewer:
         from gridrush.pressureplate.drawing import PressurePlatePainter
 
-        return PressurePlatePainter(self.config.level)
+        return PressurePlatePainter(self.config)
 
 
 class Team:
@@ -68,7 +70,7 @@ class Team:
 
     @property
     def n_agents(self) -> int:
-        return self.config.level.agents
+        return int(self.config.n_agents)
 
     @property
     def sensor_range(self) -> int:
@@ -100,18 +102,27 @@ class PressurePlateVectorEnv(Team, VectorEnv, game=PressurePlateGame):
 
 
 @takes(PressurePlateOptions)
-def parallel_env(n_agents: int | None = None, **options: Any) -> ParallelPressurePlate:
-    """The game under PettingZoo's parallel API, with the options of `pressureplate-v0`."""
+def parallel_env(
+    n_agents: int | None = None, *, max_cycles: int | None = None, **options: Any
+) -> ParallelPressurePlate:
+    """The game under PettingZoo's parallel API, with the options of `pressureplate-v0`.
+
+    `max_cycles` is PettingZoo's name for `max_episode_steps`.
+    """
     import_extra("pettingzoo", "pettingzoo")
     from gridrush.pressureplate.pettingzoo import ParallelPressurePlate
 
+    if max_cycles is not None:
+        if options.get("max_episode_steps") not in (None, max_cycles):
+            raise ValueError("max_cycles and max_episode_steps are one limit: give one of them")
+        options["max_episode_steps"] = time_limit("max_cycles", max_cycles)
     return ParallelPressurePlate(PressurePlateEnv(n_agents=n_agents, **options))
 
 
 @takes(PressurePlateOptions)
-def env(n_agents: int | None = None, **options: Any) -> Any:
+def env(n_agents: int | None = None, *, max_cycles: int | None = None, **options: Any) -> Any:
     """The game under PettingZoo's AEC API. The world moves once every agent has chosen."""
-    parallel = parallel_env(n_agents, **options)
+    parallel = parallel_env(n_agents, max_cycles=max_cycles, **options)
     from pettingzoo.utils import OrderEnforcingWrapper
 
     from gridrush.pressureplate.pettingzoo import TurnsPressurePlate

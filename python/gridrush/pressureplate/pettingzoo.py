@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +37,20 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
         high = np.array([*corner] * env.n_agents + [1] * (env.n_agents - 1), np.float32)
         self.state_space = spaces.Box(np.zeros_like(high), high)
 
+    @property
+    def max_cycles(self) -> int | None:
+        """The time limit. PettingZoo's own tests assign it."""
+        return self.env.max_episode_steps
+
+    @max_cycles.setter
+    def max_cycles(self, limit: int | None) -> None:
+        old = self.env
+        env = type(old)(**old.config.stored(), render_mode=old.render_mode, max_episode_steps=limit)
+        with suppress(ResetNeeded):
+            env.set_state(old.get_state())
+        old.close()
+        self.env = env
+
     def _by_agent(self, values: Any) -> ByAgent:
         return dict(zip(self.possible_agents, values, strict=True))
 
@@ -67,7 +82,9 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
             self.agents = []
         return (
             self._by_agent(observations),
-            self._by_agent(rewards),
+            dict.fromkeys(agents, rewards)
+            if self.env.config.team_reward
+            else self._by_agent(rewards),
             dict.fromkeys(agents, terminated),
             dict.fromkeys(agents, truncated),
             self._infos(info),

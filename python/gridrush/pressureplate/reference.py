@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 import math
+import operator
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridrush.base.reference import ReferenceEnv
-from gridrush.pressureplate.layouts import Cell, around
+from gridrush.pressureplate.layouts import Cell, Layout, around
 from gridrush.pressureplate.options import Action, PressurePlateConfig
 
 MOVES: dict[int, Cell] = {
@@ -20,13 +22,13 @@ MOVES: dict[int, Cell] = {
 AGENTS, PLATES, DOORS, GOAL, WALLS = range(5)
 
 
-class PressurePlate(ReferenceEnv[PressurePlateConfig]):
-    config_type = PressurePlateConfig
+class Stage:
+    """What follows from one map."""
 
-    def prepare(self) -> None:
-        self.level = level = self.config.level
-        self.n_agents = level.agents
-        self.published = self.config.variant == "published"
+    def __init__(self, level: Layout, config: PressurePlateConfig) -> None:
+        self.level = level
+        self.published = config.variant == "published"
+        self.reach = config.sensor_range // 2
         self.targets = [*level.plates, level.goal]
         self.door_at = {cell: door for door, cells in enumerate(level.doors) for cell in cells}
         rooms = level.rooms()
@@ -60,8 +62,7 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
 
     def draw_scenery(self) -> NDArray[np.float32]:
         """One plane per window, with all doors closed and a margin for the sensor's reach."""
-        level = self.level
-        self.reach = reach = self.config.sensor_range // 2
+        level, reach = self.level, self.reach
         planes = np.zeros((5, level.height + 2 * reach, level.width + 2 * reach), np.float32)
         planes[WALLS] = 1
         self.draw(planes[WALLS], list(self.area_of), 0)
@@ -77,10 +78,33 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
         for x, y in cells:
             plane[y + self.reach, x + self.reach] = value
 
+    def reward(self, agent: int, cell: Cell) -> float:
+        target = self.targets[agent]
+        room = self.room_of[cell]
+        if room == self.room_of[target]:
+            return -(abs(cell[0] - target[0]) + abs(cell[1] - target[1])) / self.span
+        return float(-self.doors_to[-1 if self.published else agent][room])
+
+
+class PressurePlate(ReferenceEnv[PressurePlateConfig]):
+    config_type = PressurePlateConfig
+
+    def prepare(self) -> None:
+        self.n_agents: int = self.config.n_agents
+        self.stages: dict[int, Stage] = {}
+
     def begin(self, placement: list[int]) -> None:
+        levels = self.config.levels
+        if not placement:
+            placement = [self.stream.below(len(levels)) if len(levels) > 1 else 0]
+        self.layout_index, *cells = placement
+        self.level = levels[self.layout_index]
+        if self.layout_index not in self.stages:
+            self.stages[self.layout_index] = Stage(self.level, self.config)
+        self.stage = self.stages[self.layout_index]
         self.open: set[int] = set()
-        if placement:
-            self.agents = list(zip(placement[::2], placement[1::2], strict=True))
+        if cells:
+            self.agents = list(zip(cells[::2], cells[1::2], strict=True))
         else:
             self.agents = list(self.level.starts)
             self.stream.shuffle(self.agents)
@@ -91,10 +115,14 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
             raise ValueError(f"actions must be {self.n_agents} integers from 0 to 4, not {moves}")
         return moves
 
-    def no_reward(self) -> list[float]:
-        return [0.0] * self.n_agents
+    def no_reward(self) -> list[float] | float:
+        return self.share([0.0] * self.n_agents)
 
-    def play(self, action: list[int]) -> tuple[list[float], bool, bool]:
+    def share(self, rewards: list[float]) -> list[float] | float:
+        # Not `sum`, whose rounding depends on Python's version.
+        return reduce(operator.add, rewards) if self.config.team_reward else rewards
+
+    def play(self, action: list[int]) -> tuple[list[float] | float, bool, bool]:
         waiting = list(range(self.n_agents))
         while waiting:
             agent = waiting.pop(self.stream.below(len(waiting)) if len(waiting) > 1 else 0)
@@ -102,29 +130,22 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
             if self.is_free((x + dx, y + dy)):
                 self.agents[agent] = x + dx, y + dy
         self.open = {i for i, plate in enumerate(self.level.plates) if self.agents[i] == plate}
-        rewards = [self.reward(agent) for agent in range(self.n_agents)]
-        return rewards, self.level.goal in self.agents, False
+        rewards = [self.stage.reward(agent, cell) for agent, cell in enumerate(self.agents)]
+        return self.share(rewards), self.level.goal in self.agents, False
 
     def is_free(self, cell: Cell) -> bool:
-        if cell in self.door_at and self.door_at[cell] not in self.open:
+        if cell in self.stage.door_at and self.stage.door_at[cell] not in self.open:
             return False
         return self.level.letter(cell) != "#" and cell not in self.agents
 
-    def reward(self, agent: int) -> float:
-        cell, target = self.agents[agent], self.targets[agent]
-        room = self.room_of[cell]
-        if room == self.room_of[target]:
-            return -(abs(cell[0] - target[0]) + abs(cell[1] - target[1])) / self.span
-        return float(-self.doors_to[-1 if self.published else agent][room])
-
     def observation(self) -> tuple[NDArray[np.float32], ...]:
-        planes = self.scenery
-        if not self.published:
+        planes = self.stage.scenery
+        if not self.stage.published:
             planes = planes.copy()
-            self.draw(planes[AGENTS], self.agents, 1)
+            self.stage.draw(planes[AGENTS], self.agents, 1)
             for door in self.open:
-                self.draw(planes[DOORS], self.level.doors[door], 0)
-        side = 2 * self.reach + 1
+                self.stage.draw(planes[DOORS], self.level.doors[door], 0)
+        side = 2 * self.stage.reach + 1
         return tuple(
             np.concatenate(
                 (planes[:, y : y + side, x : x + side].ravel(), (x, y)),
@@ -135,7 +156,8 @@ class PressurePlate(ReferenceEnv[PressurePlateConfig]):
         )
 
     def info(self) -> dict[str, Any]:
-        return {"is_success": self.level.goal in self.agents}
+        pool = {"layout_index": self.layout_index} if self.config.is_pool else {}
+        return {**pool, "is_success": self.level.goal in self.agents}
 
 
 def longest_distance(room: set[Cell]) -> int:
