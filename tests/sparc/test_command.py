@@ -26,6 +26,9 @@ def run(tmp_path, monkeypatch, capsys):
 def test_generate(run):
     assert run("generate", "4", "--seed=3", "--rules=dots,stars", "-o", "g.json")[0] == 0
     assert sparc.load("g.json") == sparc.generate(4, seed=3, rules=["dots", "stars"])
+    run("generate", "2", "--seed=3", "--rules=dots,stars", "--exclude=g.json", "-o", "h.json")
+    assert sparc.load("h.json") == sparc.generate(6, seed=3, rules=["dots", "stars"])[4:]
+    assert "would overwrite" in run("generate", "2", "--exclude=g.json", "-o", "g.json")[1]
     assert run("generate", "9999999", "-o", "no/g.json")[1].startswith("gridrush: cannot write")
 
 

@@ -11,14 +11,13 @@
 #include "bindings/gil.hpp"
 #include "engine/rng.hpp"
 #include "engine/thread_pool.hpp"
+#include "games/sparc/canonical.hpp"
 #include "games/sparc/generator.hpp"
 #include "games/sparc/rules.hpp"
 #include "games/sparc/solver.hpp"
 
 namespace gridrush::sparc {
 namespace {
-
-using Solutions = std::vector<std::string>;
 
 // What C++ needs of a Python `Puzzle`, copied so that the GIL can be released.
 struct Source {
@@ -113,12 +112,15 @@ py::list generate_range(const Recipe& recipe, uint64_t seed, uint64_t first, siz
   return results;
 }
 
+py::bytes canonical(std::string_view board) { return canonical_form(Board::unpack(board)); }
+
 void bind(py::module_& module) {
   using py::literals::operator""_a;
   py::register_exception<SearchLimit>(module, "SearchLimitError", PyExc_ValueError);
   module.def("check", &check, "puzzle"_a, "path"_a);
   module.def("solve_moves", &solve_moves, "puzzles"_a, "limit"_a, "threads"_a);
   module.def("solve_paths", &solve_paths, "puzzle"_a, "limit"_a);
+  module.def("canonical_form", &canonical, "board"_a);
   module.def("generate", &generate_range, "recipe"_a, "seed"_a, "first"_a, "count"_a, "threads"_a);
 
   py::class_<Recipe>(module, "Recipe")

@@ -9,7 +9,7 @@
 
 namespace gridrush::sparc {
 
-// The same numbers as `Kind` in gridrush/config/sparc/tokens.py.
+// The same numbers as `Kind` in gridrush/sparc/puzzles/tokens.py.
 enum class Kind : uint8_t {
   kPlain,
   kEmpty,

@@ -44,7 +44,7 @@ class SolutionTree {
 // A position's number in a deck's frame, row by row.
 using Place = uint8_t;
 
-inline constexpr size_t kMaxPlaces = (2 * kMaxSide + 1) * (2 * kMaxSide + 1);
+inline constexpr size_t kMaxPlaces = kMostPositions;
 
 // A set of puzzles, laid in the top left corner of one frame that fits them all. Any number of
 // games and threads may share it.

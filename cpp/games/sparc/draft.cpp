@@ -4,55 +4,41 @@
 #include <bit>
 #include <span>
 
+#include "games/sparc/line.hpp"
 #include "games/sparc/rules.hpp"
 #include "games/sparc/shapes.hpp"
 
 namespace gridrush::sparc {
 namespace {
 
-constexpr int kProposals = 4;
-constexpr int kLargestTiledRegion = 14;
+constexpr int kProposals = 12;
+constexpr int kLargestTiledRegion = 10;
+constexpr int kCrampedRoom = 6;
+// The chance that a poly of one to five blocks is kept. Cutting up a region leaves many scraps.
+constexpr std::array kKeptPercent{15U, 35U, 70U, 100U, 100U};
+// Four sides are there for many draws because few lines have them.
+constexpr std::array kTriangleSides{1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4, 4, 4, 4, 4, 4, 4};
 constexpr std::array kPolyBlocks{2, 3, 3, 4, 4, 4, 5, 5};
 constexpr std::array kPaletteSizes{1U, 1U, 2U, 2U, 2U, 3U, 3U, 4U, 6U, 8U};
 
+Mask cells_touching(Position at) {
+  Marks marks;
+  marks.add(at);
+  return (marks.edges | Edges::at_nodes(marks.nodes)).per_cell().at_least[1];
+}
+
 }  // namespace
 
-template <class Wanted>
-std::vector<Position> Draft::line_positions(Wanted wanted) const {
-  std::vector<Position> found;
-  for (int y = 0; y <= 2 * board_.height; ++y) {
-    for (int x = 0; x <= 2 * board_.width; ++x) {
-      const Position at{x, y};
-      if (wanted(at) && board_.token(at).kind() == Kind::kPlain) found.push_back(at);
-    }
-  }
-  return found;
-}
-
-Draft::Draft(int width, int height, Rng& rng) : rng_(rng), board_(Board::blank(width, height)) {
-  for (const Kind tip : {Kind::kStart, Kind::kEnd}) {
-    const auto border = line_positions([&](Position at) { return board_.on_border(at); });
-    board_.put(border[rng_.below(static_cast<uint32_t>(border.size()))], Token::of(tip));
-  }
-  Marks seen;
-  wander(board_.start, seen);
+Draft::Draft(int width, int height, Style style, Rng& rng)
+    : rng_(rng), style_(style), board_(Board::blank(width, height)) {
+  const int room = style == Style::kCramped ? kCrampedRoom : width * height;
+  const Line line = random_line(width, height, room, rng_);
+  board_.start = line.start;
+  board_.end = line.end;
+  path_ = line.path;
   rng_.shuffle(std::span<int>(palette_));
-  palette_size_ = kPaletteSizes[rng_.below(kPaletteSizes.size())];
-}
-
-// A depth-first search in random order that enters no position twice, so it takes linear time.
-bool Draft::wander(Position from, Marks& seen) {
-  seen.add(from);
-  path_.add(from);
-  if (from == board_.end) return true;
-  auto moves = kMoves;
-  rng_.shuffle(std::span<char>(moves));
-  for (const char move : moves) {
-    const Position to = moved(from, move);
-    if (board_.walkable(to) && !seen.has(to) && wander(to, seen)) return true;
-  }
-  path_.remove(from);
-  return false;
+  palette_size_ =
+      style == Style::kTypical ? kPaletteSizes[rng_.below(kPaletteSizes.size())] : kColours;
 }
 
 bool Draft::add(Kind kind) {
@@ -68,28 +54,33 @@ bool Draft::add(Kind kind) {
 }
 
 bool Draft::put_on_line(Kind kind) {
-  const auto places = line_positions([&](Position at) {
-    if (at.is_cell()) return false;
-    return kind == Kind::kDot ? path_.has(at) : !at.is_node() && !path_.has(at);
-  });
-  if (places.empty()) return false;
-  board_.put(places[rng_.below(static_cast<uint32_t>(places.size()))], Token::of(kind));
-  return true;
+  std::array<Position, kMostPositions> places;
+  uint32_t count = 0;
+  for (int y = 0; y <= 2 * board_.height; ++y) {
+    for (int x = 0; x <= 2 * board_.width; ++x) {
+      const Position at{x, y};
+      if (board_.token(at).kind() != Kind::kPlain) continue;
+      if (kind == Kind::kDot ? path_.has(at) : !at.is_node() && !path_.has(at))
+        places[count++] = at;
+    }
+  }
+  if (count > 0) board_.put(places[rng_.below(count)], Token::of(kind));
+  return count > 0;
 }
 
 // Puts symbols that the path is likely to obey; the checker has the last word.
 bool Draft::propose(Kind kind) {
+  if (kind == Kind::kTriangle) {
+    const int sides = kTriangleSides[rng_.below(kTriangleSides.size())];
+    const Mask cells = path_.edges.per_cell().exactly(sides) & board_.cells;
+    return put_symbol(cells, Token::of(kind, any_colour(), sides));
+  }
   const Mask cell = any_of(board_.cells & ~board_.occupied());
   if (cell == 0) return false;
   const Mask region = cell_links(board_.cells, path_.edges).flood(cell);
   if (kind == Kind::kPoly || kind == Kind::kYlop) return put_shapes(region, kind == Kind::kYlop);
 
   const int colour = any_colour();
-  if (kind == Kind::kTriangle) {
-    const Edges sides = path_.edges & Edges::around_cells(cell);
-    const int count = std::popcount(sides.across) + std::popcount(sides.down);
-    return count > 0 && put_symbol(cell, Token::of(kind, colour, count));
-  }
   put_symbol(cell, Token::of(kind, colour));
   const bool needs_partner = kind == Kind::kStar && (board_.colours[colour - 1] & region) == cell;
   return !needs_partner || put_symbol(region, Token::of(kind, colour));
@@ -99,7 +90,9 @@ bool Draft::propose(Kind kind) {
 bool Draft::put_shapes(Mask region, bool with_ylop) {
   if ((region & board_.shapes()) != 0 || std::popcount(region) > kLargestTiledRegion) return false;
   const auto put_shape = [&](Kind kind, Mask blocks) {
-    return put_symbol(region, Token::of(kind, any_colour(), shape_id(blocks)));
+    const Mask by_start = region & cells_touching(board_.start) & ~board_.occupied();
+    const bool first = style_ == Style::kCramped && kind == Kind::kPoly && by_start != 0;
+    return put_symbol(first ? by_start : region, Token::of(kind, any_colour(), shape_id(blocks)));
   };
   Mask uncovered = region;
   if (with_ylop) {
@@ -113,6 +106,7 @@ bool Draft::put_shapes(Mask region, bool with_ylop) {
   while (uncovered != 0) {
     const int blocks = kPolyBlocks[rng_.below(kPolyBlocks.size())];
     const Mask poly = grow_shape(lowest(uncovered), uncovered, blocks);
+    if (rng_.below(100) >= kKeptPercent[std::popcount(poly) - 1]) return false;
     if (!put_shape(Kind::kPoly, poly)) return false;
     uncovered &= ~poly;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "engine/rng.hpp"
 #include "games/sparc/board.hpp"
@@ -11,7 +10,15 @@ namespace gridrush::sparc {
 // A board that grows clue by clue around a random path, which always stays a solution.
 class Draft {
  public:
-  Draft(int width, int height, Rng& rng);
+  enum class Style : uint8_t {
+    kTypical,    // Like the dataset.
+    kColourful,  // With every colour, so that more stars fit.
+    // The line keeps to one small region, whose first poly touches the start. Shapes alone pin
+    // down no other line on a large board quickly, as a search meets them too late.
+    kCramped,
+  };
+
+  Draft(int width, int height, Style style, Rng& rng);
 
   const Board& board() const { return board_; }
 
@@ -19,7 +26,6 @@ class Draft {
   bool add(Kind kind);
 
  private:
-  bool wander(Position from, Marks& seen);
   bool propose(Kind kind);
   bool put_on_line(Kind kind);
   bool put_shapes(Mask region, bool with_ylop);
@@ -27,10 +33,9 @@ class Draft {
   Mask grow_shape(Mask seed, Mask within, int blocks);
   Mask any_of(Mask cells);
   int any_colour();
-  template <class Wanted>
-  std::vector<Position> line_positions(Wanted wanted) const;
 
   Rng& rng_;
+  Style style_;
   Board board_;
   Marks path_;
   std::array<int, kColours> palette_{1, 2, 3, 4, 5, 6, 7, 8};

@@ -1,19 +1,19 @@
-// Draws a random path, then adds clues that the path obeys until few other paths obey them too.
+// Draws a winding path, then adds clues that the path obeys until few other paths obey them too.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "games/sparc/board.hpp"
+#include "games/sparc/solver.hpp"
 
 namespace gridrush::sparc {
 
 inline constexpr size_t kMostGeneratedSolutions = 50;
 
-// The kinds of clue, in the order of `RULES` in gridrush/sparc/_generate.py.
+// The kinds of clue, in the order of `RULES` in gridrush/sparc/generator.py.
 inline constexpr std::array kClues{Kind::kDot,      Kind::kGap,  Kind::kSquare, Kind::kStar,
                                    Kind::kTriangle, Kind::kPoly, Kind::kYlop};
 
@@ -28,7 +28,7 @@ struct Recipe {
 
 struct Generated {
   Board board;
-  std::vector<std::string> solutions;
+  Solutions solutions;
 };
 
 // Depends on nothing but its arguments. Gives nothing if a fixed amount of work finds no puzzle.

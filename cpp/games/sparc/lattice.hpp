@@ -13,6 +13,7 @@ using Mask = uint64_t;
 
 inline constexpr int kMaxSide = 7;
 inline constexpr int kRow = 8;
+inline constexpr int kMostPositions = (2 * kMaxSide + 1) * (2 * kMaxSide + 1);
 
 constexpr Mask bit(int index) { return Mask{1} << (index & 63); }
 constexpr Mask lowest(Mask mask) { return mask & (~mask + 1); }

@@ -28,7 +28,7 @@ class Search {
   Search(const Board& board, size_t limit, Budget& budget)
       : board_(board), limit_(limit), budget_(budget) {}
 
-  std::vector<std::string> run() && {
+  Solutions run() && {
     Partial first{{}, {}, board_.dots.edges | between_colours(board_), board_.region_symbols()};
     first.path.add(board_.start);
     if (board_.end.is_node()) {
@@ -162,8 +162,10 @@ class Search {
 
   bool is_doomed(Mask group, Mask unjudged) const {
     if (mixed_squares(board_, group) != 0 || unpaired_stars(board_, group, 1) != 0) return true;
-    return (group & board_.polys) != 0 && (unjudged & board_.ylops) == 0 &&
-           std::popcount(group) > block_count(board_, unjudged & board_.polys);
+    // Only a region whose ylops cancel all of its polys may be larger than its polys.
+    return (group & board_.polys) != 0 &&
+           std::popcount(group) > block_count(board_, unjudged & board_.polys) &&
+           block_count(board_, group & board_.polys) > block_count(board_, unjudged & board_.ylops);
   }
 
   // The same regions come up again and again, so their verdicts are remembered.
@@ -181,13 +183,13 @@ class Search {
   Budget& budget_;
   Mask exits_ = 0;  // The nodes at which the path may stop.
   std::string moves_;
-  std::vector<std::string> solutions_;
+  Solutions solutions_;
   std::array<std::pair<Mask, bool>, 512> verdicts_{};
 };
 
 }  // namespace
 
-std::vector<std::string> solve(const Board& board, size_t limit, Budget& budget) {
+Solutions solve(const Board& board, size_t limit, Budget& budget) {
   return Search(board, limit, budget).run();
 }
 

@@ -10,11 +10,13 @@
 
 namespace gridrush::sparc {
 
+using Solutions = std::vector<std::string>;
+
 inline constexpr uint64_t kSolveBudget = 500'000'000;
 inline constexpr size_t kMaxSolutions = 2'000'000;
 
 // The first `limit` solutions as move strings, in the order of `kMoves`. Throws `SearchLimit` when
 // the budget runs out, or rather than list more than `kMaxSolutions`.
-std::vector<std::string> solve(const Board& board, size_t limit, Budget& budget);
+Solutions solve(const Board& board, size_t limit, Budget& budget);
 
 }  // namespace gridrush::sparc

@@ -41,6 +41,7 @@ def command() -> None:
 @click.option("--height", type=int, help="In cells, 1 to 7.  [default: 2 to 6]")
 @click.option("--level", type=int, help="1 to 5.  [default: all]")
 @click.option("--rules", help=f"Any of {', '.join(sparc.RULES)}, with commas.  [default: all]")
+@click.option("--exclude", type=_FILE, help="Make none of this file's puzzles, in any disguise.")
 @click.option("--threads", type=int, help="[default: all cores]")
 def generate(
     count: int,
@@ -50,13 +51,17 @@ def generate(
     height: int | None,
     level: int | None,
     rules: str | None,
+    exclude: Path | None,
     threads: int | None,
 ) -> None:
     """Make COUNT new puzzles, each with all its solutions."""
+    _protect(output, exclude)
     chosen = None if rules is None else rules.replace(",", " ").split()
 
     def puzzles() -> Iterator[sparc.Puzzle]:
-        yield from sparc.generate(count, seed, width, height, level, chosen, num_threads=threads)
+        yield from sparc.generate(
+            count, seed, width, height, level, chosen, exclude=exclude, num_threads=threads
+        )
 
     # `save` opens the file before it asks for a puzzle, so a bad name wastes no work.
     sparc.save(puzzles(), output)
@@ -130,11 +135,11 @@ def score(puzzles: Path, answers: Path, output: Path | None) -> None:
     click.echo(report)
 
 
-def _protect(output: Path | None, *inputs: Path) -> None:
+def _protect(output: Path | None, *inputs: Path | None) -> None:
     """An output holds less than its inputs did: other puzzles and unknown fields are not saved."""
     if output is None or not output.expanduser().exists():
         return
-    if any(output.expanduser().samefile(path.expanduser()) for path in inputs):
+    if any(output.expanduser().samefile(path.expanduser()) for path in inputs if path):
         raise click.UsageError(f"that would overwrite the input {output}: choose another --output")
 
 

@@ -2,36 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 from gridrush._core import sparc as core
 from gridrush.base import seeding
 from gridrush.base.checks import integer
 from gridrush.base.cores import MAX_THREADS, available_cores
 from gridrush.base.progress import progress
-from gridrush.sparc.puzzles import Puzzle
+from gridrush.sparc.puzzles import Puzzle, Source, load
 from gridrush.sparc.puzzles.board import MAX_SIDE
 from gridrush.sparc.puzzles.difficulty import LEVELS, difficulty_level, difficulty_score
 from gridrush.sparc.puzzles.puzzle import AllSolutions
 
 # How often each rule is tried, in percent, set so that the outcome resembles the test split.
 _PERCENT = {
-    "dots": 60,
-    "gaps": 60,
-    "squares": 77,
-    "stars": 50,
-    "triangles": 54,
-    "polys": 66,
-    "ylops": 8,
+    "dots": 54,
+    "gaps": 58,
+    "squares": 82,
+    "stars": 53,
+    "triangles": 53,
+    "polys": 58,
+    "ylops": 7,
 }
 RULES = tuple(_PERCENT)
 _CHOSEN_PERCENT = 80
 
 MAX_COUNT = 10**7
-# The generator gives up after this many repeats in a row. A failure costs far more than a repeat.
-_PATIENCE = 2000
-_FAILURE_COST = 50
+_MOST_FAILURES = 40
+_WINDOW = 2000
+_CANDIDATES_PER_PUZZLE = 3
+_SPARE_CANDIDATES = 200_000
+
+_Candidate = tuple[bytes, list[str]] | None
 
 
 def generate(
@@ -42,12 +47,16 @@ def generate(
     level: int | None = None,
     rules: Iterable[str] | None = None,
     *,
+    exclude: Source = None,
     num_threads: int | None = None,
 ) -> list[Puzzle]:
     """Make `count` distinct puzzles, each with all of its 1 to 50 solutions.
 
     Sizes are in cells, and `rules` names those of `RULES` that may occur. A seed gives the same
     puzzles on any number of threads, and a larger count only adds to them.
+
+    No puzzle is another one turned, mirrored, recoloured or drawn backwards. Nor is it such a copy
+    of one in `exclude`, which takes anything that `load` does.
     """
     count = integer("count", count, 0, MAX_COUNT)
     seed = seeding.entropy() if seed is None else seeding.fold(integer("seed", seed, 0))
@@ -59,34 +68,49 @@ def generate(
         _percentages(rules),
         _level_table(),
     )
-    puzzles: dict[bytes, Puzzle] = {}
-    candidates = _candidates(recipe, seed, threads)
-    wasted = 0
+    seen = {
+        core.canonical_form(puzzle.board) for puzzle in load(() if exclude is None else exclude)
+    }
+    fresh = _fresh(_candidates(recipe, seed, threads), seen, count)
+    puzzles = []
     with progress(count, "generating", "puzzle") as bar:
-        while len(puzzles) < count:
-            puzzle = next(candidates)
-            if puzzle is not None and puzzle.board not in puzzles:
-                puzzles[puzzle.board] = puzzle
-                wasted = 0
-                bar.update()
-                continue
-            wasted += _FAILURE_COST if puzzle is None else 1
-            if wasted >= _PATIENCE:
-                raise ValueError(
-                    f"found only {len(puzzles)} of {count} puzzles with width={width}, "
-                    f"height={height}, level={level} and rules={rules}; the level grows with the "
-                    "board and its symbols, so allow other sizes, levels or rules"
-                )
-    return list(puzzles.values())
+        for puzzle in islice(fresh, count):
+            puzzles.append(puzzle)
+            bar.update()
+    if len(puzzles) < count:
+        raise ValueError(
+            f"found only {len(puzzles)} of {count} puzzles with width={width}, height={height}, "
+            f"level={level} and rules={rules}: a small board has few distinct puzzles, and the "
+            "level grows with the board and its symbols, so allow other sizes, levels or rules"
+        )
+    return puzzles
 
 
-def _candidates(recipe: core.Recipe, seed: int, threads: int) -> Iterator[Puzzle | None]:
+def _fresh(candidates: Iterator[_Candidate], seen: set[bytes], wanted: int) -> Iterator[Puzzle]:
+    """The candidates that are new. It stops once the number wanted is plainly out of reach."""
+    found = failures = 0
+    while True:
+        before = found
+        for candidate in islice(candidates, _WINDOW):
+            failures = failures + 1 if candidate is None else 0
+            if failures == _MOST_FAILURES:
+                return
+            if candidate is not None and (form := core.canonical_form(candidate[0])) not in seen:
+                seen.add(form)
+                found += 1
+                yield Puzzle.from_board(candidate[0], AllSolutions(candidate[1]))
+        # New puzzles only get rarer, so the rest would take at least this many windows.
+        windows = (wanted - found) / (found - before) if found > before else math.inf
+        if windows * _WINDOW > _SPARE_CANDIDATES + _CANDIDATES_PER_PUZZLE * wanted:
+            return
+
+
+def _candidates(recipe: core.Recipe, seed: int, threads: int) -> Iterator[_Candidate]:
     """Each depends only on the seed and its place in line, so the batches may have any size."""
     first = 0
     while True:
         batch = min(threads + first // 2, 128 * threads)
-        for made in core.generate(recipe, seed, first, batch, threads):
-            yield None if made is None else Puzzle.from_board(made[0], AllSolutions(made[1]))
+        yield from core.generate(recipe, seed, first, batch, threads)
         first += batch
 
 
