@@ -5,7 +5,7 @@ import pytest
 from gridrush import sparc
 from gridrush.cli import main
 from gridrush.sparc.puzzles.fields import write_solutions
-from gridrush.sparc.puzzles.files import write_records
+from gridrush.sparc.puzzles.files import read_records, write_records
 from gridrush.sparc.puzzles.moves import to_path
 from sparc.boards import corner_to_corner, puzzle_of
 
@@ -21,6 +21,10 @@ def run(tmp_path, monkeypatch, capsys):
         return stop.value.code or 0, "".join(capsys.readouterr())
 
     return run
+
+
+def squeezed(output):
+    return " ".join(output.split())
 
 
 def test_generate(run):
@@ -40,7 +44,7 @@ def test_solve(run):
 def write_claims(name, *claims):
     records = [
         {"id": p.id, "puzzle_array": p.puzzle_array}
-        | {"solutions": write_solutions([to_path(p.start, moves)])}
+        | {"solutions": list(write_solutions([to_path(p.start, moves)]))}
         for p, moves in claims
     ]
     write_records(records, name)
@@ -109,7 +113,8 @@ def test_a_missing_answer_is_a_wrong_one(run, nothing):
     write_records([{"id": 7, "answer": nothing}], "a.jsonl")
     status, output = run("score", "p.jsonl", "a.jsonl")
     assert status == 0
-    assert ["all", "1", "0", "0.0%"] in [line.split() for line in output.splitlines()]
+    assert "all 1 0 0.0% 0.0% to 79.3%" in squeezed(output)
+    assert "replies with no path: 1 (1 if lenient)" in output
 
 
 def test_score(run, tmp_path):
@@ -117,12 +122,54 @@ def test_score(run, tmp_path):
     text = "(0,0) (0,1) (0,2) (1,2) (2,2)"
     answers.write_text("\n".join(json.dumps({"id": id, "answer": text}) for id in (7, "b")))
     status, output = run("score", "p.jsonl", "a.jsonl", "-o", "v.json")
-    lines = [line.split() for line in output.splitlines()]
     assert status == 0
-    assert ["1", "2", "1", "50.0%"] in lines
-    assert ["dot", "1"] in lines
+    assert "1 2 1 50.0% 9.5% to 90.5%" in squeezed(output)
+    assert "dot 1 1 100.0% 0" in squeezed(output)
+    assert "shortest path 50.0% border 100.0% random walk 75.0%" in squeezed(output)
     assert [row["solved"] for row in json.loads((tmp_path / "v.json").read_text())] == [True, False]
     assert "would overwrite" in run("score", "p.jsonl", "a.jsonl", "-o", "a.jsonl")[1]
     answers.write_text('{"id": "c", "answer": ""}')
     message = "gridrush: a.jsonl, line 1: no puzzle has the id 'c'\n"
     assert run("score", "p.jsonl", "a.jsonl") == (1, message)
+
+
+@pytest.mark.parametrize("output", ["v.jsonl", "v.parquet"])
+def test_score_reads_the_authors_result_files(run, output):
+    replies = ["#### (0,0) (1,0) (2,0) (2,1) (2,2)", "#### [0,0] [1,0] [2,0] [2,1] [2,2]", "(0,0)"]
+    record = sparc.load("p.jsonl")[1].to_record()
+    records = [record | {"result": {"message": reply, "seconds": 2}} for reply in replies]
+    records[2]["model"] = "m"
+    write_records(records, "r.jsonl")
+    status, printed = run("score", "r.jsonl", "-o", output)
+    assert status == 0
+    # Three answers to one puzzle are worth no more than one trial.
+    assert "all 3 1 33.3% 2.5% to 90.6% 66.7% 9.4% to 97.5%" in squeezed(printed)
+    assert "end 1 2 50.0% 1" in squeezed(printed)
+    assert "dot 0 1 0.0% 2" in squeezed(printed)
+    assert "replies with no path: 1 (0 if lenient)" in printed
+    saved = [record for _, record in read_records(output)]
+    assert all(new.items() >= old.items() for new, old in zip(saved, records, strict=True))
+    assert [(row["solved"], row["solved_leniently"]) for row in saved] == [(1, 1), (0, 1), (0, 0)]
+    assert "dot 0 2 0.0% 1" in squeezed(run("score", "p.jsonl", "r.jsonl", "--lenient")[1])
+
+    write_records([records[0] | {"id": 7}], "r.jsonl")
+    assert "is not that of the puzzle '7'" in run("score", "p.jsonl", "r.jsonl")[1]
+    write_records([{"id": 7, "answer": ""}], "r.jsonl")
+    assert "name the file of puzzles" in run("score", "r.jsonl")[1]
+
+
+def test_an_id_is_shown_escaped_everywhere(run):
+    name, shown = "a\x1b[2J\nb\u202e\x9b", r"a\x1b[2J\nb\u202e\x9b"
+    small, vast = corner_to_corner(1, name=name), corner_to_corner(6, name=name)
+    write_claims("small.json", (small, "RRDD"))
+    write_claims("vast.json", (vast, "R" * 12 + "D" * 12))
+    write_claims("both.json", (small, "RRDD"), (vast, "R"))
+    write_records([{"id": name}], "bad.json")
+    write_records([{"id": name, "answer": ""}], "a.json")
+    for line in (
+        *("solve small.json", "check small.json", "solve vast.json", "solve bad.json"),
+        *("score both.json a.json", "score p.jsonl a.json", "score vast.json a.json"),
+    ):
+        output = run(*line.split())[1]
+        assert shown in output, line
+        assert all(part.isprintable() for part in output.split("\n")), line

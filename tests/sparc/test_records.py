@@ -195,3 +195,13 @@ def test_damaged_packed_boards_never_crash_the_core(puzzle, place, damage):
         solutions = sparc.solve(damaged)
         env = gridrush.make("env-SPaRC-v0", puzzles=damaged)
         assert all(plays_to_success(env, to_moves(damaged.start, path)) for path in solutions)
+
+
+def test_records_from_a_hydra_configuration():
+    create = pytest.importorskip("omegaconf").OmegaConf.create
+    config = create({"all": RECORDS, "columns": pa.Table.from_pylist(RECORDS).to_pydict()})
+    assert sparc.load(config.all) == sparc.load(config.columns) == PUZZLES
+    assert sparc.load(config.all[0]) == PUZZLES[:1]
+    assert gridrush.make("env-SPaRC-v0", puzzles=config.all).puzzles == tuple(PUZZLES)
+    assert sparc.check(config.all[0], config.all[0].solutions[0].path).solved
+    assert sparc.generate(2, 0, rules=create(["dots"]), exclude=config.all)

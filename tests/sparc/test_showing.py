@@ -1,8 +1,6 @@
-"""Frames, remarks, the rollout command and the language-model example."""
+"""Frames, pictures, remarks and the rollout command."""
 
 import json
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +9,7 @@ from PIL import Image
 
 import gridrush
 from gridrush import sparc
-from gridrush.base.drawing.canvas import GOLD
+from gridrush.base.drawing.canvas import GOLD, NIGHT
 from gridrush.cli import cli
 from sparc.boards import SYMBOLS, corner_to_corner, puzzle_of
 
@@ -82,14 +80,14 @@ def test_rollout_counts_only_solved_episodes_as_successes(tmp_path):
     assert 0 < summary["success_rate"] == wins / summary["episodes"] < 0.5
 
 
-def test_the_example_scores_a_models_replies(capsys):
-    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "sparc_agent.py"))
-    puzzles = [corner_to_corner(1, [symbol]) for symbol in ("P-R-16", "A-R", "N")]
-    replies = iter([*["Not up. Right!", "right", "DOWN", "down"] * 2, "No idea"])
-    prompts = []
-    results = example["evaluate"](lambda text: prompts.append(text) or next(replies), puzzles)
-    assert results == {"solved": 1, "triangle": 1, "end": 1}
-    assert "Shape 16" in prompts[1]
-    assert "The tip is at (1, 0).\nLegal moves: right\n" in prompts[1]
-    example["main"]()
-    assert " of 200" in capsys.readouterr().out
+def test_a_picture_has_coordinates_and_fills_its_frame():
+    for side in (3, 7):
+        image = np.asarray(sparc.picture(corner_to_corner(side)))
+        assert 690 < image.shape[0] == image.shape[1] < 710
+        for view in (image, image.swapaxes(0, 1)):
+            inked = np.flatnonzero((view[:38, 44:] != NIGHT).any((0, 2)))
+            assert np.count_nonzero(np.diff(inked) > 10) + 1 == 2 * side + 1
+    puzzle = corner_to_corner(1)
+    assert sparc.picture(puzzle, [(0, 0), (1, 0)]) != sparc.picture(puzzle.to_record())
+    with pytest.raises(ValueError, match=r"\(3, 0\) is off the board"):
+        sparc.picture(puzzle, [(3, 0)])

@@ -22,7 +22,7 @@ namespace {
 // What C++ needs of a Python `Puzzle`, copied so that the GIL can be released.
 struct Source {
   explicit Source(py::handle puzzle)
-      : id(puzzle.attr("id").cast<std::string>()),
+      : id(puzzle.attr("shown_id").cast<std::string>()),
         board(Board::unpack(puzzle.attr("board").cast<std::string>())) {}
 
   Solutions solutions(std::optional<size_t> limit) const {

@@ -91,8 +91,12 @@ class Generator {
   }
 
   Draft::Style other_style() {
-    const auto polys = std::ranges::find(kClues, Kind::kPoly) - kClues.begin();
-    const bool cramped = recipe_.percent[polys] > 0 && rng_.below(4) != 0;
+    const auto allows = [&](Kind kind) {
+      return recipe_.percent[std::ranges::find(kClues, kind) - kClues.begin()] > 0;
+    };
+    constexpr std::array kMetEarly{Kind::kDot, Kind::kGap, Kind::kSquare, Kind::kTriangle};
+    const bool cramped =
+        allows(Kind::kPoly) && std::ranges::none_of(kMetEarly, allows) && rng_.below(4) != 0;
     return cramped ? Draft::Style::kCramped : Draft::Style::kColourful;
   }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from gridrush.base.progress import progress
 from gridrush.sparc.puzzles.files import write_records
 from gridrush.sparc.puzzles.moves import read_path, to_path
 from gridrush.sparc.puzzles.puzzle import AllSolutions
-from gridrush.sparc.report import by_id, score_file
+from gridrush.sparc.report import Report, by_id
 
 Found = list[str] | sparc.SearchLimitError
 
@@ -83,7 +84,7 @@ def solve(puzzles: Path, puzzle_id: str | None, limit: int | None, output: Path 
         sparc.save((replace(p, solutions=AllSolutions(found)) for p, found in solved), output)
         return
     for puzzle, found in solved:
-        click.echo("\n".join(f"{puzzle.id} {moves}" for moves in found or ["none"]))
+        click.echo("\n".join(f"{puzzle.shown_id} {moves}" for moves in found or ["none"]))
 
 
 @command.command()
@@ -109,28 +110,30 @@ def check(puzzles: Path, puzzle_id: str | None, path: str | None) -> None:
         faults = list(_faults(stored, found))
         faulty += bool(faults)
         for fault in faults:
-            click.echo(f"{stored.id}: {fault}")
+            click.echo(f"{stored.shown_id}: {fault}")
     click.echo(f"{len(chosen) - faulty} of {len(chosen)} puzzles store exactly their solutions")
     sys.exit(1 if faulty else 0)
 
 
 @command.command()
-@_puzzles_argument
-@click.argument("answers", type=_FILE)
-@click.option("-o", "--output", type=_FILE, help=f"Also save each verdict. {_FORMATS}")
-def score(puzzles: Path, answers: Path, output: Path | None) -> None:
-    """Score ANSWERS, a JSON Lines file of `id` and `answer`, by level and by broken rule."""
-    _protect(output, puzzles, answers)
-    report = score_file(_select(puzzles, None), answers)
-    if output is not None:
-        records = (
-            {
-                "id": puzzle.id,
-                "solved": verdict.solved,
-                "violations": [violation._asdict() for violation in verdict.violations],
-            }
-            for puzzle, verdict in report.verdicts
-        )
+@click.argument("files", metavar="[PUZZLES] ANSWERS", type=_FILE, nargs=-1, required=True)
+@click.option("--lenient", is_flag=True, help="Count and save the rules on the lenient reading.")
+@click.option("-o", "--output", type=_FILE, help=f"Save each record with its verdict. {_FORMATS}")
+def score(files: tuple[Path, ...], lenient: bool, output: Path | None) -> None:
+    """Score a language model's replies, by level and by rule.
+
+    Each record of ANSWERS has its reply in `answer` or `result.message`. It has the `id` of one of
+    PUZZLES, or else its own `puzzle_array`.
+    """
+    *puzzles, answers = files
+    if len(puzzles) > 1:
+        raise click.UsageError("give one file of answers, after at most one file of puzzles")
+    _protect(output, *files)
+    report = Report(by_id(_select(puzzles[0], None)) if puzzles else None, lenient)
+    records = report.read(answers)
+    if output is None:
+        deque(records, maxlen=0)
+    else:
         write_records(records, output)
     click.echo(report)
 
@@ -186,7 +189,8 @@ def _solved(
 
 def _faults(puzzle: sparc.Puzzle, found: Found) -> Iterator[str]:
     if isinstance(found, sparc.SearchLimitError):
-        yield f"it cannot be checked: {str(found).removeprefix(f'puzzle {puzzle.id}: ')}"
+        cause = str(found).removeprefix(f"puzzle {puzzle.shown_id}: ")
+        yield f"it cannot be checked: {cause}"
         return
     solutions = set(found)
     for index, moves in enumerate(puzzle.solutions):

@@ -43,7 +43,7 @@ def random_walk(puzzle: Puzzle) -> float:
     """The exact chance that uniformly random legal moves draw a solution."""
     solutions = solve(puzzle, MOST_SOLUTIONS + 1)
     if len(solutions) > MOST_SOLUTIONS:
-        raise SearchLimitError(f"puzzle {puzzle.id!r}: it has over {MOST_SOLUTIONS} solutions")
+        raise SearchLimitError(f"puzzle {puzzle.shown_id}: it has over {MOST_SOLUTIONS} solutions")
     onward = _onward(puzzle)
     return sum(
         math.prod(1 / len(onward[here].difference(path[:i])) for i, here in enumerate(path[:-1]))

@@ -15,6 +15,7 @@ from gridrush.base.progress import progress
 from gridrush.sparc.puzzles import Puzzle, Source, load
 from gridrush.sparc.puzzles.board import MAX_SIDE
 from gridrush.sparc.puzzles.difficulty import LEVELS, difficulty_level, difficulty_score
+from gridrush.sparc.puzzles.files import MAX_RECORDS
 from gridrush.sparc.puzzles.puzzle import AllSolutions
 
 # How often each rule is tried, in percent, set so that the outcome resembles the test split.
@@ -30,7 +31,6 @@ _PERCENT = {
 RULES = tuple(_PERCENT)
 _CHOSEN_PERCENT = 80
 
-MAX_COUNT = 10**7
 _MOST_FAILURES = 40
 _WINDOW = 2000
 _CANDIDATES_PER_PUZZLE = 3
@@ -58,7 +58,7 @@ def generate(
     No puzzle is another one turned, mirrored, recoloured or drawn backwards. Nor is it such a copy
     of one in `exclude`, which takes anything that `load` does.
     """
-    count = integer("count", count, 0, MAX_COUNT)
+    count = integer("count", count, 0, MAX_RECORDS)
     seed = seeding.entropy() if seed is None else seeding.fold(integer("seed", seed, 0))
     threads = _optional("num_threads", num_threads, MAX_THREADS) or available_cores()
     recipe = core.Recipe(

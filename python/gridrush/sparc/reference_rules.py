@@ -16,7 +16,7 @@ def check(puzzle: Puzzle, path: Sequence[Position]) -> Verdict:
     """Judge a path. It has no search budget, so a region crowded with shapes can take long."""
     board = {(x, y): token for y, row in enumerate(puzzle.tokens) for x, token in enumerate(row)}
     faults = tuple(path_faults(board, puzzle.start, puzzle.end, path))
-    return Verdict(faults or tuple(symbol_faults(board, set(path))))
+    return Verdict(faults or tuple(symbol_faults(board, set(path))), puzzle.board)
 
 
 def is_cell(position: Position) -> bool:

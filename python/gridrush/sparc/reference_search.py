@@ -25,6 +25,6 @@ def solve(puzzle: Puzzle) -> list[list[Position]]:
         if not unfinished:
             return solutions
     raise ValueError(
-        f"puzzle {puzzle.id}: the reference gave up looking for solutions after {MAX_STEPS:,} "
-        "moves; store them in the record, as gridrush.sparc.save does"
+        f"puzzle {puzzle.shown_id}: the reference gave up looking for solutions after "
+        f"{MAX_STEPS:,} moves; give it puzzle.solved(), whose list is known to be complete"
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import numbers
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
@@ -54,11 +54,11 @@ def read_solutions(record: Mapping[str, Any], start: Position) -> tuple[str, ...
     return tuple(filter(None, found)) if all(found) and not is_partial else ()
 
 
-def write_solutions(paths: list[list[Position]]) -> list[dict[str, Any]]:
-    return [
+def write_solutions(paths: Iterable[list[Position]]) -> Iterator[dict[str, Any]]:
+    return (
         {"index": index, "path": [{"x": x, "y": y} for x, y in path], "pathLength": len(path)}
         for index, path in enumerate(paths)
-    ]
+    )
 
 
 def write_polyshapes(tokens: list[list[Token]]) -> str:

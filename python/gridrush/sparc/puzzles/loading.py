@@ -25,15 +25,19 @@ def load(source: Source = None) -> list[Puzzle]:
     columns), one record or puzzle, or any iterable of them. A bad record raises `ValueError` with
     its position and the cause.
     """
-    source = BUILT_IN if source is None else source
-    if not isinstance(source, str | os.PathLike):
-        return [_read(item, f"record {index}") for index, item in enumerate(_items(source))]
     puzzles = []
     with progress(None, "loading", "puzzle") as bar:
-        for where, record in read_records(source):
-            puzzles.append(_read(record, where))
+        for puzzle in one_by_one(source):
+            puzzles.append(puzzle)
             bar.update()
     return puzzles
+
+
+def one_by_one(source: Source) -> Iterator[Puzzle]:
+    source = BUILT_IN if source is None else source
+    if isinstance(source, str | os.PathLike):
+        return (_read(record, where) for where, record in read_records(source))
+    return (_read(item, f"record {index}") for index, item in enumerate(_items(source)))
 
 
 def _items(source: Any) -> Iterable[Any]:

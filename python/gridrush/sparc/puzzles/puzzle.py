@@ -17,7 +17,7 @@ _PICKLE_VERSION = 1
 
 
 class AllSolutions(tuple[str, ...]):
-    """A list that the solver made in this process, which saves `to_record` a second search."""
+    """A list that is known to be complete, because the solver made it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +46,23 @@ class Puzzle:
         name = fields.read_id(record.get("id"))
         return cls.from_board(board, solutions) if name is None else cls(name, board, solutions)
 
+    def solved(self) -> Puzzle:
+        """This puzzle with the solver's complete list of solutions, whatever was stored."""
+        if isinstance(self.solutions, AllSolutions):
+            return self
+        # Imported late, because the reference shares this module and runs without the core.
+        from gridrush._core import sparc
+
+        return Puzzle(self.id, self.board, AllSolutions(sparc.solve_moves([self], None, 1)[0]))
+
     def to_record(self) -> dict[str, Any]:
         """Every field of the dataset. The solutions are the solver's, whatever was stored."""
-        solutions = self.solutions if isinstance(self.solutions, AllSolutions) else self._search()
-        start, tokens = self.start, self.tokens
+        record = self.lazy_record()
+        return record | {"solutions": list(record["solutions"])}
+
+    def lazy_record(self) -> dict[str, Any]:
+        """The record, with an iterator in place of its list of solutions, which can be vast."""
+        solutions, start, tokens = self.solved().solutions, self.start, self.tokens
         return {
             "id": self.id,
             "difficulty_level": self.difficulty_level,
@@ -58,9 +71,16 @@ class Puzzle:
             "polyshapes": fields.write_polyshapes(tokens),
             "puzzle_array": self.puzzle_array,
             "solution_count": len(solutions),
-            "solutions": fields.write_solutions([to_path(start, moves) for moves in solutions]),
+            "solutions": fields.write_solutions(to_path(start, moves) for moves in solutions),
             "text_visualization": fields.write_text_visualization(tokens, start, self.end),
         }
+
+    @property
+    def shown_id(self) -> str:
+        """The id for a terminal or a message, with escapes in place of what does not print."""
+        if self.id.isprintable():
+            return self.id
+        return "".join(c if c.isprintable() else repr(c)[1:-1] for c in self.id)
 
     @property
     def width(self) -> int:
@@ -99,19 +119,12 @@ class Puzzle:
     def difficulty_level(self) -> int:
         return difficulty_level(self.difficulty_score)
 
-    def _search(self) -> list[str]:
-        # Imported late, because the reference shares this module and runs without the core.
-        from gridrush._core import sparc
-
-        return sparc.solve_moves([self], None, 1)[0]
-
     def as_text(self, marks: Mapping[Position, str]) -> str:
         """The tokens in columns, with `marks` in place of some."""
         rows = self.puzzle_array
         for (x, y), mark in marks.items():
             rows[y][x] = mark
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join(" ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        return in_columns(rows)
 
     def __str__(self) -> str:
         return self.as_text({})
@@ -121,6 +134,11 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (_PICKLE_VERSION, self.id, self.board, tuple(self.solutions))
+
+
+def in_columns(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(" ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _unpickle(version: int, *state: Any) -> Puzzle:
