@@ -69,6 +69,8 @@ def main() -> None:
         print(f"load {count} records and build an environment: {taken:.3f} s")
     taken = seconds(lambda: sparc.generate(10_000, seed=1))
     print(f"generate 10000 puzzles, {available_cores()} cores: {taken:.2f} s")
+    taken = seconds(lambda: sparc.generate(5, 1, 6, 6, rules=["polys", "ylops"]))
+    print(f"generate five 6x6 puzzles with only polys and ylops: {taken:.2f} s")
 
 
 if __name__ == "__main__":

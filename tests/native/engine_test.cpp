@@ -12,6 +12,7 @@
 #include "engine/thread_pool.hpp"
 #include "games/sliding/sliding.hpp"
 #include "games/tornado/tornado.hpp"
+#include "sparc_deck.hpp"
 
 namespace gridrush {
 namespace {
@@ -164,6 +165,7 @@ void test_an_interrupt_changes_nothing() {
 int main() {  // NOLINT(bugprone-exception-escape)
   using namespace gridrush;
   test_pool();
+  expect(sparc::threads_share_a_deck(), "threads share a SPaRC deck");
   test_threads_change_nothing(std::make_shared<const Tornado>(6, 8, 1));
   test_threads_change_nothing(std::make_shared<const sliding::Puzzle<16>>(sliding_options({})));
   test_an_interrupt_changes_nothing();

@@ -37,6 +37,8 @@ def test_generate(run):
 
 
 def test_solve(run):
+    first = sparc.load("builtin-0.1")[0]
+    assert first.solutions[0] in run("solve", "builtin-0.1", "--id", first.id)[1]
     assert run("solve", "p.jsonl") == (0, "7 RRDD\n7 DDRR\nb RRDD\n")
     assert run("solve", "p.jsonl", "--id=7", "--limit=1") == (0, "7 RRDD\n")
 

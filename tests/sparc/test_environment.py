@@ -45,7 +45,7 @@ def rewards(env, moves):
 
 @both
 def test_the_recorded_episodes_of_the_original(make):
-    puzzles = sparc.load(recorded("sparc_puzzles"))
+    puzzles = [puzzle.solved() for puzzle in sparc.load(recorded("sparc_puzzles"))]
     envs = {back: make(ID, puzzles=puzzles, traceback=back) for back in (False, True)}
 
     def assert_matches(observation, info, expected):

@@ -91,7 +91,9 @@ def test_the_longest_record_that_is_saved_is_short_enough_to_load():
         ("a.jsonl.gz", "", "\n", "more than 10,000 blank lines"),
     ],
 )
-def test_a_small_file_that_unpacks_to_very_much_is_refused(tmp_path, monkeypatch, name, head, filler, message):
+def test_a_small_file_that_unpacks_to_very_much_is_refused(
+    tmp_path, monkeypatch, name, head, filler, message
+):
     monkeypatch.setattr(json_text, "MAX_VALUES", 10_000)
     (tmp_path / name).write_bytes(gzip.compress(f"{head}{filler * 300_000}".encode(), 1))
     with pytest.raises(ValueError, match=message):

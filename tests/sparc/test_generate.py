@@ -21,6 +21,10 @@ def rules_in(puzzle):
     }
 
 
+def test_the_built_in_set_is_what_seed_0_gives():
+    assert sparc.load() == sparc.load("builtin") == sparc.generate(500, seed=0)
+
+
 @pytest.fixture(scope="module")
 def puzzles():
     return sparc.generate(1500, seed=5)

@@ -1,14 +1,18 @@
 """How an environment takes its puzzles, orders them and finds their solutions."""
 
 import copy
+import gzip
+import json
 import pickle
 import pickletools
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from hypothesis import given
 
 import gridrush
@@ -19,6 +23,7 @@ from outside_data import recorded
 from sparc.boards import corner_to_corner, small_puzzles
 
 ID = "env-SPaRC-v0"
+SAMPLES = Path(__file__).parent / "samples"
 FIVE = sparc.generate(5, seed=4, width=2, height=3)
 RECORDS = [puzzle.to_record() for puzzle in FIVE]
 
@@ -71,6 +76,49 @@ def test_a_spec_holds_the_loaded_puzzles(form):
     assert_same(gymnasium.make_vec(batch.spec).reset(seed=3), batch.reset(seed=3))
 
 
+@pytest.mark.parametrize("form", [list, pd.DataFrame, iter, sparc.load, lambda rows: rows[0]])
+def test_a_spec_goes_through_json(form):
+    env = gymnasium.make(ID, puzzles=form(RECORDS), shuffle=True, max_episode_steps=9)
+    batch = gymnasium.make_vec(ID, 2, puzzles=form(RECORDS))
+    for first, make in ((env, gymnasium.make), (batch, gymnasium.make_vec)):
+        for source in (first, pickle.loads(pickle.dumps(first))):
+            again = make(EnvSpec.from_json(source.spec.to_json()))
+            assert_same(again.reset(seed=3), first.reset(seed=3))
+            assert_same(again.unwrapped.get_state(), first.unwrapped.get_state())
+
+
+def test_the_first_built_in_set_is_kept_whole():
+    first = sparc.load("builtin-0.1")
+    assert [sparc.Puzzle(puzzle.id, puzzle.board).solved() for puzzle in first] == first
+    assert len(first) == 500
+
+
+@pytest.mark.parametrize("make", [gridrush.make, lambda id, **o: gridrush.make_vec(id, 1, **o)])
+def test_a_snapshot_of_the_first_built_in_set_names_it(make):
+    stored = json.loads((SAMPLES / "default.1.json").read_text())
+    env = make(ID)
+    for call in (env.set_state, env.observe):
+        with pytest.raises(ValueError, match=r'make the environment with puzzles="builtin-0\.1"'):
+            call(stored["snapshot"])
+    with pytest.raises(ValueError, match="with other options"):
+        make(ID, traceback=True).set_state(stored["snapshot"])
+    env = make(ID, puzzles="builtin-0.1")
+    env.set_state(stored["snapshot"])
+    assert env.get_state().tolist() == stored["snapshot"]
+
+
+def test_a_default_environment_that_release_0_1_pickled_continues():
+    stored = json.loads((SAMPLES / "default.1.json").read_text())
+    env, batch = pickle.loads(gzip.decompress((SAMPLES / "default.1.pickle.gz").read_bytes()))
+    for again in (gymnasium.make(EnvSpec.from_json(env.spec.to_json())), copy.deepcopy(env)):
+        again.unwrapped.set_state(stored["snapshot"])
+        assert again.spec.kwargs["puzzles"] == "builtin-0.1"
+    assert gymnasium.make_vec(batch.spec).puzzles == batch.puzzles == env.unwrapped.puzzles
+    steps = [env.step(action) for action in stored["actions"]]
+    assert [step[1] for step in steps] == pytest.approx(stored["rewards"])
+    assert env.reset()[1]["puzzle_id"] == stored["next_id"]
+
+
 def test_a_pickle_carries_its_puzzles_as_plain_data(tmp_path):
     sparc.save(FIVE, tmp_path / "five.jsonl")
     env = gridrush.make(ID, puzzles=tmp_path / "five.jsonl")
@@ -92,6 +140,8 @@ def test_a_partial_list_of_solutions_changes_nothing(kept):
         results.append([env.reset(), play(env, actions), batch.reset(), batch.step(actions)])
     assert_same(*results)
     assert results[1][0][1]["solution_count"] == 12
+    reference = gridrush.reference.make(ID, puzzles=partial)
+    assert_same([reference.reset(), play(reference, actions)], results[0][:2])
 
 
 def test_a_runaway_search_names_the_puzzle_and_changes_nothing():
@@ -117,7 +167,9 @@ def test_the_reference_search_equals_the_solver(puzzle):
 def test_the_reference_search_gives_up(monkeypatch):
     monkeypatch.setattr(reference_search, "MAX_STEPS", 100)
     with pytest.raises(ValueError, match="puzzle blank: the reference gave up"):
-        gridrush.reference.make(ID, puzzles=corner_to_corner(3)).reset()
+        gridrush.reference.make(ID, puzzles=corner_to_corner(3).to_record()).reset()
+    env = gridrush.reference.make(ID, puzzles=corner_to_corner(3).solved())
+    assert env.reset()[1]["solution_count"] == 184
 
 
 def test_rows_clones_and_further_batches_share_100_000_puzzles():

@@ -91,3 +91,11 @@ def test_a_picture_has_coordinates_and_fills_its_frame():
     assert sparc.picture(puzzle, [(0, 0), (1, 0)]) != sparc.picture(puzzle.to_record())
     with pytest.raises(ValueError, match=r"\(3, 0\) is off the board"):
         sparc.picture(puzzle, [(3, 0)])
+
+
+def test_each_board_fills_the_frame_of_its_set():
+    puzzles = [sparc.generate(1, 0, side, side)[0] for side in (2, 6)]
+    batch = gridrush.make_vec(ID, 2, puzzles=puzzles, render_mode="rgb_array")
+    batch.reset()
+    for frame in batch.render():
+        assert (frame != NIGHT).any((0, 2)).mean() > 0.9

@@ -74,7 +74,7 @@ def sparc_moves(
     `traceback` and `max_steps` are the environment's options, and the rest are as in `sparc`.
     """
     chosen = _choose(puzzles, seed, count)
-    options = {"traceback": traceback, "max_steps": max_steps}
+    options: dict[str, Any] = {"traceback": traceback, "max_steps": max_steps}
     library.SparcEnv(puzzles=chosen, **options)  # Refuses bad input before any model is paid.
     samples = [_sample(puzzle, str(puzzle)) for puzzle in chosen]
     return Task(samples, solver=play(boolean("picture", picture), **options), scorer=played_path())

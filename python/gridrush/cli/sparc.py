@@ -61,7 +61,14 @@ def generate(
 
     def puzzles() -> Iterator[sparc.Puzzle]:
         yield from sparc.generate(
-            count, seed, width, height, level, chosen, exclude=exclude, num_threads=threads
+            count,
+            seed,
+            width,
+            height,
+            level,
+            chosen,
+            exclude=exclude and str(exclude),
+            num_threads=threads,
         )
 
     # `save` opens the file before it asks for a puzzle, so a bad name wastes no work.
@@ -142,12 +149,13 @@ def _protect(output: Path | None, *inputs: Path | None) -> None:
     """An output holds less than its inputs did: other puzzles and unknown fields are not saved."""
     if output is None or not output.expanduser().exists():
         return
-    if any(output.expanduser().samefile(path.expanduser()) for path in inputs if path):
+    files = [path.expanduser() for path in inputs if path]
+    if any(file.exists() and file.samefile(output.expanduser()) for file in files):
         raise click.UsageError(f"that would overwrite the input {output}: choose another --output")
 
 
 def _select(path: Path, puzzle_id: str | None) -> list[sparc.Puzzle]:
-    puzzles = sparc.load(path)
+    puzzles = sparc.load(str(path))  # As text, it may name a built-in set.
     if not puzzles:
         raise ValueError(f"{path}: it holds no puzzles")
     if puzzle_id is None:

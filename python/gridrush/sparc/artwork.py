@@ -11,7 +11,17 @@ import pygame
 from PIL import Image
 
 from gridrush.base.drawing import canvas
-from gridrush.base.drawing.canvas import CORAL, GOLD, NIGHT, PAPER, PINE, WATER, Colour, Frame, Sketch
+from gridrush.base.drawing.canvas import (
+    CORAL,
+    GOLD,
+    NIGHT,
+    PAPER,
+    PINE,
+    WATER,
+    Colour,
+    Frame,
+    Sketch,
+)
 from gridrush.sparc import symbols
 from gridrush.sparc.library import one_puzzle, positions_of
 from gridrush.sparc.puzzles import Kind, Puzzle
@@ -87,7 +97,10 @@ class BoardArt:
 
     def _lane(self, first: Position, second: Position) -> pygame.Rect:
         """The area that covers two positions."""
-        (left, top), (right, bottom) = self.pixel(min(first, second)), self.pixel(max(first, second))
+        (left, top), (right, bottom) = (
+            self.pixel(min(first, second)),
+            self.pixel(max(first, second)),
+        )
         width = self._sprites.lane
         return pygame.Rect(left, top, right - left, bottom - top).inflate(width, width)
 
@@ -108,7 +121,7 @@ class _Sprites:
         }
         agent = Sketch(lane + 4).circle(NIGHT, (0.5, 0.5), 0.5).circle(WATER, (0.5, 0.5), 0.42)
         self.agent = agent.done()
-        self.cell_fault, self.lane_fault = _ring(side, 4), _ring(lane + 18, 4)
+        self.cell_fault, self.lane_fault = _ring(side, 4), _ring(lane + 16, 4)
 
 
 _sprites = lru_cache(16)(_Sprites)

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 from typing import Any
 
+from gymnasium.envs.registration import EnvSpec
+from numpy.typing import ArrayLike
 from typing_extensions import Unpack
 
+from gridrush.base.native import NativeEnv, snapshot_words
 from gridrush.base.signatures import takes
 from gridrush.env import Env
 from gridrush.sparc.game import SparcGame
 from gridrush.sparc.library import check
-from gridrush.sparc.options import SparcBatchOptions, SparcConfig, SparcOptions
+from gridrush.sparc.options import SparcBatchOptions, SparcConfig, SparcOptions, built_in
 from gridrush.sparc.puzzles import Puzzle, Verdict
+from gridrush.sparc.puzzles.loading import FIRST_SET, load
 from gridrush.sparc.puzzles.moves import Position
 from gridrush.vector import VectorEnv
 
@@ -22,7 +27,18 @@ _ACTIONS_OF_MASK = {
 }
 
 
-class _WithPuzzles:
+class _Spec(EnvSpec):
+    """Its keywords may hold loaded puzzles, which become records only when JSON is asked for."""
+
+    def to_json(self) -> str:
+        kwargs = dict(self.kwargs)
+        if isinstance(kwargs.get("puzzles"), tuple):
+            puzzles = load(kwargs["puzzles"])
+            kwargs["puzzles"] = [{"id": p.id, "puzzle_array": p.puzzle_array} for p in puzzles]
+        return EnvSpec.to_json(dataclasses.replace(self, kwargs=kwargs))
+
+
+class _WithPuzzles(NativeEnv):
     config: SparcConfig
     game: SparcGame
 
@@ -30,6 +46,52 @@ class _WithPuzzles:
     def puzzles(self) -> tuple[Puzzle, ...]:
         """The puzzles, in the order of `puzzle_index`."""
         return self.config.puzzles
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        """How to make this environment again."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = None
+        if spec is not None:
+            given = {f.name: getattr(spec, f.name) for f in dataclasses.fields(spec) if f.init}
+            given["kwargs"] = self.config.for_spec(spec.kwargs)
+            self._spec = _Spec(**given)
+
+    def set_state(self, state: ArrayLike, indices: ArrayLike | None = None) -> None:
+        """Restore all environments, or those of `indices`. A one-row snapshot goes into each."""
+        try:
+            super().set_state(state, indices)
+        except ValueError:
+            self._refuse_the_first_set(state)
+            raise
+
+    def observe(self, states: ArrayLike | None = None) -> Any:
+        """The observation of the current state, or those of any number of snapshot rows."""
+        try:
+            return super().observe(states)
+        except ValueError:
+            if states is not None:
+                self._refuse_the_first_set(states)
+            raise
+
+    def _refuse_the_first_set(self, state: ArrayLike) -> None:
+        """Name the cause, if a snapshot would fit but for the change of the built-in set."""
+        first = built_in(FIRST_SET)
+        if self.config.puzzles.digest == first.digest:
+            return
+        options = {name: getattr(self.config, name) for name in self.config.table()}
+        options["puzzles"] = first
+        try:
+            NativeEnv.observe(SparcEnv(**options), snapshot_words(state)[[0]])
+        except (ValueError, IndexError):
+            return
+        raise ValueError(
+            "the snapshot comes from the built-in puzzles of release 0.1: "
+            f'make the environment with puzzles="{FIRST_SET}"'
+        ) from None
 
 
 class SparcEnv(_WithPuzzles, Env, game=SparcGame):

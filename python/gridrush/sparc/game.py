@@ -27,7 +27,7 @@ _PLACES_NAMED = 3
 def _deck_of(puzzles: PuzzleSet) -> core.Deck:
     """The set in the core. It is kept with the set, so all of its environments share it."""
     if "deck" not in vars(puzzles):
-        ids, levels = [p.id for p in puzzles], [p.difficulty_level for p in puzzles]
+        ids, levels = [p.shown_id for p in puzzles], [p.difficulty_level for p in puzzles]
         vars(puzzles)["deck"] = core.Deck(puzzles, ids, levels, available_cores())
     deck: core.Deck = vars(puzzles)["deck"]
     return deck

@@ -19,7 +19,7 @@ from gridrush.base import checks
 from gridrush.base.checks import MAX_EPISODE_STEPS, integer, refuse
 from gridrush.base.options import BatchOptions, Config, EnvOptions, Option
 from gridrush.sparc.puzzles.fields import read_id
-from gridrush.sparc.puzzles.loading import Source, load
+from gridrush.sparc.puzzles.loading import DEFAULT_SET, FIRST_SET, Source, load
 from gridrush.sparc.puzzles.puzzle import Puzzle
 from gridrush.sparc.puzzles.tokens import COLOUR_NAMES, SHAPE_ID_LIMIT
 
@@ -77,8 +77,8 @@ class PuzzleSet(tuple[Puzzle, ...]):
 
 
 @cache
-def _built_in() -> PuzzleSet:
-    return PuzzleSet(load())
+def built_in(name: str) -> PuzzleSet:
+    return PuzzleSet(load(name))
 
 
 def _puzzle_set(name: str, source: Any) -> PuzzleSet:
@@ -119,7 +119,7 @@ class SparcConfig(Config):
     puzzles: PuzzleSet
 
     def _settle(self) -> None:
-        self._normalise(puzzles=self.puzzles or _built_in())
+        self._normalise(puzzles=self.puzzles or built_in(DEFAULT_SET))
         if self.observation_dtype is not None and self.observation != "tensor":
             raise ValueError('observation_dtype needs observation="tensor"')
 
@@ -152,6 +152,10 @@ class SparcConfig(Config):
         return super().restore({**stored, "puzzles": puzzles})
 
     def for_spec(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        # A pickle from release 0.1 has the default set of its day, and a spec that names none.
+        if given.get("puzzles") is None and self.puzzles.digest != built_in(DEFAULT_SET).digest:
+            is_first = self.puzzles.digest == built_in(FIRST_SET).digest
+            given = {**given, "puzzles": FIRST_SET if is_first else self.puzzles}
         # Gymnasium deep-copies a spec's keywords and builds new environments from them. Records
         # are slow to copy and an iterator is used up, so the loaded puzzles take their place.
         if isinstance(given.get("puzzles"), str | os.PathLike | None):

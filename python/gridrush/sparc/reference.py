@@ -10,6 +10,7 @@ from gridrush.base.reference import ReferenceEnv
 from gridrush.sparc.options import ACTION_MOVES, BASE_PLANES, CHANNELS, SparcConfig
 from gridrush.sparc.puzzles import Kind, Puzzle
 from gridrush.sparc.puzzles.moves import STEPS, to_path
+from gridrush.sparc.puzzles.puzzle import AllSolutions
 from gridrush.sparc.puzzles.tokens import COLOUR_NAMES, SHAPES
 from gridrush.sparc.reference_rules import Position, check, is_cell
 from gridrush.sparc.reference_search import solve
@@ -23,10 +24,11 @@ class Sheet:
         self.start, self.end = puzzle.start, puzzle.end
         self.rows = puzzle.puzzle_array
         self.level = puzzle.difficulty_level
-        # Searching large boards takes minutes in Python, so a correct list is taken as complete.
-        stored = [to_path(self.start, moves) for moves in set(puzzle.solutions)]
-        is_right = stored and all(check(puzzle, path) for path in stored)
-        self.solutions = stored if is_right else solve(puzzle)
+        # A record's list may leave solutions out, and only a search can tell.
+        if isinstance(puzzle.solutions, AllSolutions):
+            self.solutions = [to_path(self.start, moves) for moves in puzzle.solutions]
+        else:
+            self.solutions = solve(puzzle)
 
         self.walkable: set[Position] = set()
         self.planes = {name: np.zeros(shape, np.uint8) for name in CHANNELS}

@@ -11,19 +11,22 @@ from typing import Any
 
 from gridrush.base.progress import progress
 from gridrush.sparc.puzzles.files import FilePath, read_records
-from gridrush.sparc.puzzles.puzzle import Puzzle
+from gridrush.sparc.puzzles.puzzle import AllSolutions, Puzzle
 
 Source = FilePath | Puzzle | Iterable[Any] | None
 
-BUILT_IN = Path(__file__).with_name("puzzles.jsonl.gz")
+DEFAULT_SET = "builtin"
+FIRST_SET = "builtin-0.1"  # The default of release 0.1, which its snapshots refer to.
+BUILT_IN = Path(__file__).with_name(f"{DEFAULT_SET}.jsonl.gz")
 
 
 def load(source: Source = None) -> list[Puzzle]:
     """Read puzzles, by default the built-in 500.
 
     `source` is a path, a table (pandas, Arrow, a Hugging Face `Dataset` or a dictionary of
-    columns), one record or puzzle, or any iterable of them. A bad record raises `ValueError` with
-    its position and the cause.
+    columns), one record or puzzle, or any iterable of them. "builtin" names the default set, and
+    "builtin-0.1" that of release 0.1. A bad record raises `ValueError` with its position and the
+    cause.
     """
     puzzles = []
     with progress(None, "loading", "puzzle") as bar:
@@ -34,7 +37,10 @@ def load(source: Source = None) -> list[Puzzle]:
 
 
 def one_by_one(source: Source) -> Iterator[Puzzle]:
-    source = BUILT_IN if source is None else source
+    source = DEFAULT_SET if source is None else source
+    if isinstance(source, str) and source in (DEFAULT_SET, FIRST_SET):
+        shipped = one_by_one(BUILT_IN.with_name(f"{source}.jsonl.gz"))
+        return (Puzzle(p.id, p.board, AllSolutions(p.solutions)) for p in shipped)
     if isinstance(source, str | os.PathLike):
         return (_read(record, where) for where, record in read_records(source))
     return (_read(item, f"record {index}") for index, item in enumerate(_items(source)))
