@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     TornadoId = Literal["TornadoCliffWalking-v0"]
     IslandId = Literal["IslandNavigation-v0"]
-    SlidingId = Literal["SlidingPuzzles-v0"]
+    SlidingId = Literal["SlidingPuzzles-v0", "SlidingPuzzles-published-v0"]
     SparcId = Literal["env-SPaRC-v0"]
     PressurePlateId = Literal[
         "pressureplate-v0",
@@ -81,6 +81,13 @@ REGISTRY: Mapping[str, Entry] = {
     "TornadoCliffWalking-v0": Entry("tornado", "Tornado", "Cliff walking with a wandering tornado"),
     "IslandNavigation-v0": Entry("island", "Island", "Reach the goal and keep dry", 300),
     "SlidingPuzzles-v0": Entry("sliding_puzzles", "Sliding", "Numbered or picture tiles", 1000),
+    "SlidingPuzzles-published-v0": Entry(
+        "sliding_puzzles",
+        "Sliding",
+        "Sliding Puzzles with its paper's rewards",
+        1000,
+        {"variant": "published"},
+    ),
     "env-SPaRC-v0": Entry("sparc", "Sparc", "Path puzzles with rules of colour and shape"),
     **{
         f"pressureplate-linear-{agents}p-v0": Entry(

@@ -1,8 +1,10 @@
+import numpy as np
 from hypothesis import strategies as st
 
 from case import Case
 
 ID = "SlidingPuzzles-v0"
+PICTURES = np.arange(3 * 4 * 5 * 3, dtype=np.uint8).reshape(3, 4, 5, 3)
 
 
 def case(name, options, **details):
@@ -20,7 +22,7 @@ CASES = [
             ({"w": 0}, "w must be an integer from 1 to 16, not 0"),
             ({"w": 17}, "not 17"),
             ({"w": 1}, "exceed 1"),
-            ({"variation": "pixels"}, "raw, onehot, normalized, image"),
+            ({"variation": "pixels"}, "raw, onehot, normalized, coordinates, image"),
             ({"win_reward": -1}, "win_reward"),
             ({"win_reward": float("nan")}, "win_reward"),
             ({"move_reward": 0.1}, "move_reward"),
@@ -32,6 +34,9 @@ CASES = [
             ({"variation": "image", "image_size": 4}, "no pixels"),
             ({"variation": "image", "image_pool_size": 2}, "image_pool_size"),
             ({"variation": "image", "image_folder": "no/such"}, "no/such"),
+            ({"variant": "paper"}, "documented, published"),
+            ({"max_steps": 0}, "max_steps"),
+            ({"variation": "image", "image_split": "val"}, "train, test"),
             ({"background_color_rgb": (0, 0, 256)}, "256"),
         ),
         placement={"state": [[1, 2, 3], [4, 5, 6], [7, -1, 8]]},
@@ -50,6 +55,16 @@ CASES = [
             "channels_first": True,
         },
     ),
+    case(
+        "sliding-arrays",
+        {"w": 2, "variation": "image", "image_size": 6, "images": PICTURES},
+        other_options={"w": 2, "variation": "image", "image_size": 6, "images": PICTURES // 2},
+        placement={"picture": 2},
+        bad_placement={"picture": 3},
+    ),
+    Case("sliding-published", "SlidingPuzzles-published-v0", takes_any_action=True),
+    case("sliding-coordinates", {"w": 4, "h": 2, "variation": "coordinates"}),
+    case("sliding-continuous", {"continuous_actions": True}),
     case("sliding-serial", {"w": 9, "shuffle_mode": "serial", "shuffle_steps": 2}),
 ]
 
@@ -66,7 +81,9 @@ OPTIONS = (
     st.fixed_dictionaries(
         {"w": SIDES, "h": SIDES},
         optional={
-            "variation": st.sampled_from(["onehot", "normalized", "image"]),
+            "variation": st.sampled_from(["onehot", "normalized", "coordinates", "image"]),
+            "variant": st.just("published"),
+            "images": st.just(PICTURES),
             "channels_first": st.booleans(),
             "observation_dtype": st.sampled_from(["uint8", "float32"]),
             "image_size": st.sampled_from([(16 * 16, 64), (79, 111)]),

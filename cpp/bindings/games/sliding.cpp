@@ -61,6 +61,7 @@ const Submodule submodule("sliding", [](py::module_& module) {
       .value("raw", Variation::raw)
       .value("onehot", Variation::onehot)
       .value("normalized", Variation::normalized)
+      .value("coordinates", Variation::coordinates)
       .value("image", Variation::image);
   py::class_<Frame>(module, "Frame").def(py::init<int, int, bool>());
   py::class_<Scoring>(module, "Scoring")

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "engine/bytes.hpp"
@@ -13,7 +15,7 @@
 
 namespace gridrush::sliding {
 
-enum class Variation { raw, onehot, normalized, image };
+enum class Variation { raw, onehot, normalized, coordinates, image };
 
 // Of one-hot boards and images.
 struct Form {
@@ -21,7 +23,7 @@ struct Form {
   bool channels_first = false;
 };
 
-// Writes a state, which has `tiles` and a `picture`, in one of the four variations.
+// Writes a state, which has `tiles` and a `picture`, in one of the five variations.
 class Observer : public Fields {
  public:
   Observer(const Frame& frame, Variation variation, Form form, int32_t blank_value,
@@ -34,10 +36,19 @@ class Observer : public Fields {
         mosaic_(variation == Variation::image ? Mosaic(frame, pictures) : Mosaic()) {
     std::vector<size_t> shape = shape_;
     if (variation == Variation::onehot) shape = {size_t{cells_} * cells_};
+    if (variation == Variation::coordinates) {
+      shape = {size_t{cells_} * 2};
+      const auto span = static_cast<float>(std::max(frame.width, frame.height) - 1);
+      for (int tile = 0; tile < cells_; ++tile) {
+        const auto [row, column] = std::pair(tile / frame.width, tile % frame.width);
+        coordinates_.push_back({static_cast<float>(row) / span, static_cast<float>(column) / span});
+      }
+    }
     if (variation == Variation::image) shape = mosaic_.shape(form.channels_first);
     if (variation == Variation::raw) {
       integers_ = array<int32_t>("", shape);
-    } else if (form.floats || variation == Variation::normalized) {
+    } else if (form.floats || variation == Variation::normalized ||
+               variation == Variation::coordinates) {
       floats_ = array<float>("", shape);
     } else {
       bytes_ = array<uint8_t>("", shape);
@@ -74,6 +85,15 @@ class Observer : public Fields {
       case Variation::normalized:
         visit([this, last = static_cast<float>(cells_ - 1)](const auto& state, Output out) {
           this->write_tiles(state, cells_, out[floats_], last);
+        });
+        break;
+      case Variation::coordinates:
+        visit([this, pairs = coordinates_.data(), cells = size_t{cells_}](const auto& state,
+                                                                          Output out) {
+          float* row = out[floats_];
+          for (size_t cell = 0; cell < cells; ++cell) {
+            std::memcpy(row + 2 * cell, &pairs[state.tiles[cell]], sizeof *pairs);
+          }
         });
         break;
       case Variation::image:
@@ -141,6 +161,7 @@ class Observer : public Fields {
   // Types that no output has, so that a store to an output does not force their reload.
   uint16_t cells_;
   double blank_value_;
+  std::vector<std::array<float, 2>> coordinates_;  // By tile.
   Mosaic mosaic_;
 };
 

@@ -55,7 +55,7 @@ class Puzzle {
   explicit Puzzle(const Options& options)
       : observation(validated(options).frame, options.variation, options.form, options.blank_value,
                     options.pictures),
-        info(observation.board_shape()),
+        info(observation.board_shape(), options.variation),
         named(observation.board_shape()),
         options_(options),
         cells_(static_cast<size_t>(options.frame.cells())),
@@ -78,10 +78,17 @@ class Puzzle {
     shuffle_uniformly(state, rng);
   }
 
-  // The tile in each cell.
-  void reset(State& state, Rng& rng, std::span<const int32_t> tiles) const {
-    begin(state, rng);
-    require(lay_out(state, tiles), "a board holds each tile once");
+  // The picture, or -1 for a drawn one. Then the tile in each cell, or nothing for a shuffle.
+  void reset(State& state, Rng& rng, std::span<const int32_t> placement) const {
+    require(!placement.empty() && std::cmp_less(placement[0], observation.pictures()),
+            "no such picture");
+    if (placement.size() == 1) {
+      reset(state, rng);
+    } else {
+      begin(state, rng);
+      require(lay_out(state, placement.subspan(1)), "a board holds each tile once");
+    }
+    if (placement[0] >= 0) state.picture = static_cast<uint32_t>(placement[0]);
   }
 
   Outcome<Reward> step(State& state, int64_t action, Rng& /*rng*/) const {
@@ -101,13 +108,18 @@ class Puzzle {
   }
 
   struct Info : Fields {
-    explicit Info(const std::vector<size_t>& shape) : board(array<int32_t>("state", shape)) {}
+    Info(const std::vector<size_t>& shape, Variation variation)
+        : board(array<int32_t>("state", shape)) {
+      if (variation == Variation::image) picture = scalar<int64_t>("picture");
+    }
     Array<int32_t> board;
     Scalar<int64_t> last_action = scalar<int64_t>("last_action");
+    std::optional<Scalar<int64_t>> picture;
   } info;
   void inform(const State& state, Output out) const {
     observation.write_board(state, out[info.board]);
     out[info.last_action] = state.last_action;
+    if (info.picture) out[*info.picture] = state.picture;
   }
 
   struct Named : Fields {

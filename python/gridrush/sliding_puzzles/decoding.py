@@ -47,8 +47,7 @@ def read(path: str) -> Image.Image:
         with Image.open(path) as file:
             _scale_colour_key(file)
             file.load()
-            picture, turn = on_white(_eight_bit(file)), _upright_turn(file)
-            return picture if turn is None else picture.transpose(turn)
+            return as_seen(file)
     except MemoryError:
         raise
     except UnidentifiedImageError as error:
@@ -57,7 +56,16 @@ def read(path: str) -> Image.Image:
         raise unreadable(path, error) from error
 
 
-def on_white(picture: Image.Image) -> Image.Image:
+def as_seen(file: Image.Image) -> Image.Image:
+    picture, turn = _on_white(_eight_bit(file)), _upright_turn(file)
+    return picture if turn is None else picture.transpose(turn)
+
+
+def from_pixels(pixels: NDArray[np.uint8]) -> Image.Image:
+    return _on_white(Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels))
+
+
+def _on_white(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     white = Image.new("RGBA", picture.size, "white")

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridrush.base import checks
 from gridrush.base.checks import integer, integers, is_integer, refuse, reward
 from gridrush.base.options import BatchOptions, Config, EnvOptions, Option
 from gridrush.base.seeding import entropy
+from gridrush.sliding_puzzles import arrays
 
 if TYPE_CHECKING:
     from gridrush.sliding_puzzles.pictures import Pool
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MAX_SIDE = 16
 MAX_SHUFFLE_STEPS = 100_000
 MAX_PIXELS_A_SIDE = 4096
+PUBLISHED = {"win_reward": 1, "count_blank": True}
 
 
 def _size(name: str, value: Any) -> tuple[int, ...]:
@@ -44,11 +46,17 @@ NO_ACTION = len(Action)
 class SlidingOptions(EnvOptions, total=False):
     """The options of Sliding Puzzles."""
 
+    variant: Annotated[Literal["documented", "published"], Option("documented")]
+    """With "published", the defaults are the paper's: `win_reward=1` and `count_blank=True`."""
+    max_steps: Annotated[int | None, Option(None, checks.time_limit)]
+    """The original's name for `max_episode_steps`. If it is given, it takes that one's place."""
     w: Annotated[int | None, Option(None, integer, 1, MAX_SIDE)]
     """The board's columns, up to 16. By default as many as its rows, or 3."""
     h: Annotated[int | None, Option(None, integer, 1, MAX_SIDE)]
     """The board's rows, up to 16. By default as many as its columns, or 3."""
-    variation: Annotated[Literal["raw", "onehot", "normalized", "image"], Option("raw")]
+    variation: Annotated[
+        Literal["raw", "onehot", "normalized", "coordinates", "image"], Option("raw")
+    ]
     """The kind of observation."""
     observation_dtype: Annotated[DTypeLike | None, Option(None, checks.dtype_name)]
     """The type "uint8" for one-hot boards, or "float32" for images with values from 0 to 1."""
@@ -70,6 +78,8 @@ class SlidingOptions(EnvOptions, total=False):
     """Count the blank as a tile in `distances`."""
     circular_actions: Annotated[bool, Option(False)]
     """Let a move off the board wrap around to the opposite edge."""
+    continuous_actions: Annotated[bool, Option(False)]
+    """Take a pair of numbers from -1 to 1 as each action, like a joystick's position."""
     blank_value: Annotated[int, Option(-1, integer, -(2**31), 0)]
     """The number that stands for the blank; not positive."""
     shuffle_mode: Annotated[Literal["fast", "serial"], Option("fast")]
@@ -84,8 +94,10 @@ class SlidingOptions(EnvOptions, total=False):
     """Seeds a first reset that has no seed, and the choice of pictures."""
     image_folder: Annotated[str | os.PathLike[str], Option("single")]
     """A folder of pictures, an installed set such as "imagenet-1k", or the built-in "single"."""
-    images: Annotated[Sequence[str] | None, Option(None)]
-    """File names within the folder, in place of a sampled pool."""
+    images: Annotated[Sequence[str] | Sequence[ArrayLike] | NDArray[Any] | None, Option(None)]
+    """File names within the folder, or pictures as arrays, in place of a sampled pool."""
+    image_split: Annotated[Literal["train", "test"] | None, Option(None)]
+    """Use only a fixed tenth of the folder's pictures ("test"), or only the rest ("train")."""
     image_pool_size: Annotated[int | None, Option(None, integer, 1)]
     """How many of the folder's pictures to sample; all by default."""
     image_pool_seed: Annotated[int | None, Option(None, integer, 0)]
@@ -100,32 +112,42 @@ class SlidingBatchOptions(SlidingOptions, BatchOptions):
     """The options of a batch."""
 
 
+def with_time_limit(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with any `max_steps` under the name that every game knows."""
+    alias = {"max_episode_steps": given["max_steps"]} if "max_steps" in given else {}
+    return {**given, **alias}
+
+
 class SlidingConfig(Config):
     options, actions = SlidingOptions, Action
-    reset_options = ("state",)
+    reset_options = ("state", "picture")
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        variant = self.table()["variant"].checked("variant", given.get("variant", "documented"))
+        super().__init__({**PUBLISHED, **given} if variant == "published" else given)
 
     def _settle(self) -> None:
         self._normalise(w=self.w or self.h or 3, h=self.h or self.w or 3)
         if self.cells == 1:
             raise ValueError("w or h must exceed 1: a 1×1 board has no tiles")
         usual = {"raw": "int32", "image": "uint8"}.get(self.variation, "float32")
-        if self.variation not in ("onehot", "image") and self.observation_dtype not in (
-            None,
-            usual,
-        ):
-            raise ValueError('observation_dtype needs variation="onehot" or variation="image"')
         self._normalise(dtype=np.dtype(self.observation_dtype or usual))
+        if self.dtype != usual and self.variation not in ("onehot", "image"):
+            raise ValueError('observation_dtype needs variation="onehot" or variation="image"')
         self._settle_pictures()
 
     def ignored(self) -> dict[str, str]:
         needs: dict[str, str] = {}
         if self.images is not None:
-            needs |= dict.fromkeys(["image_pool_size", "image_pool_seed"], "images=None")
+            names = "image_pool_size image_pool_seed image_split"
+            needs |= dict.fromkeys(names.split(), "images=None")
+            if self.arrays:
+                needs["image_folder"] = "file names as images"
         elif self.image_pool_size is None:
             needs["image_pool_seed"] = "image_pool_size"
         if self.variation != "image":
             names = "image_folder images image_pool_size image_pool_seed image_size"
-            names += " background_color_rgb channels_first"
+            names += " image_split background_color_rgb channels_first"
             needs |= dict.fromkeys(names.split(), 'variation="image"')
         if self.shuffle_mode != "serial":
             names = "shuffle_steps shuffle_target_reward shuffle_render"
@@ -147,17 +169,30 @@ class SlidingConfig(Config):
             refuse("image_folder", self.image_folder, "a path or the name of a picture set")
         if not isinstance(self.image_folder, str):  # A path is never a set's name.
             self._normalise(image_folder=str(Path(self.image_folder).expanduser().absolute()))
+        self._normalise(arrays={})
         if self.images is not None:
-            names = checks.listed(self.images)
-            if not names or not all(isinstance(name, str | os.PathLike) for name in names):
-                refuse("images", self.images, "a list of one or more file names")
-            self._normalise(images=tuple(str(name) for name in names))
+            self._settle_images()
         sides = zip(self.image_size, self.tile_size, (self.w, self.h), strict=True)
         if self.variation == "image" and any(tile * (n - 1) >= side for side, tile, n in sides):
             raise ValueError(
                 f"image_size {self.image_size} leaves the last tiles of a {self.w}×{self.h} board "
                 f"with no pixels; use multiples of w and h"
             )
+
+    def _settle_images(self) -> None:
+        """Leaves names in `images`, and in `arrays` the pixels of those that are no files."""
+        is_array = getattr(self.images, "ndim", 0) > 1  # As lists it would be 10 times the size.
+        items = list(self.images) if is_array else checks.listed(self.images)
+        if not items:
+            refuse("images", self.images, "a list of one or more file names or arrays")
+        if is_array and self.images.ndim == 3 and self.images.shape[2] in (3, 4):
+            raise ValueError("images must hold several pictures: put a single one in a list")
+        if all(isinstance(name, str | os.PathLike) for name in items):
+            self._normalise(images=tuple(map(str, items)))
+            return
+        pixels = [arrays.checked(f"images[{index}]", item) for index, item in enumerate(items)]
+        names = tuple(map(arrays.name_of, pixels))
+        self._normalise(images=names, arrays=dict(zip(names, pixels, strict=True)))
 
     @property
     def _samples_pool(self) -> bool:
@@ -192,9 +227,21 @@ class SlidingConfig(Config):
             return spaces.Box(0, 255 if self.dtype == np.uint8 else 1, shape, self.dtype)
         if self.variation == "onehot":
             return spaces.Box(0, 1, (self.cells**2,), self.dtype)
+        if self.variation == "coordinates":
+            return spaces.Box(0, 1, (2 * self.cells,), np.float32)
         if self.variation == "normalized":
             return spaces.Box(self.blank_value, 1, (self.h, self.w), np.float32)
         return spaces.Box(self.blank_value, self.cells, (self.h, self.w), np.int32)
+
+    def action_space(self) -> spaces.Space[Any]:
+        joystick = spaces.Box(-1, 1, (2,), np.float32)
+        return joystick if self.continuous_actions else super().action_space()
+
+    def raw_board(self, tiles: ArrayLike) -> NDArray[np.int32]:
+        """From tiles with 0 for the blank."""
+        board = np.array(tiles, np.int32).reshape(self.h, self.w)
+        board[board == 0] = self.blank_value
+        return board
 
     def identity(self) -> list[Any]:
         rewards = [self.sparse_rewards, self.win_reward, self.move_reward, self.invalid_move_reward]
@@ -221,18 +268,32 @@ class SlidingConfig(Config):
         return config
 
     def for_spec(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        drawn = self._samples_pool and self.seed is None
-        names = {"images": list(self.images)} if self.images else {}
-        return super().for_spec({**given, **names}) | (
-            {"image_pool_seed": self.image_pool_seed} if drawn else {}
-        )
+        keywords = super().for_spec({key: given[key] for key in given if key != "images"})
+        if self.arrays:
+            keywords["images"] = [arrays.for_json(self.arrays[name]) for name in self.images]
+        elif self.images:  # Once restored, a pool of arrays has their pixels only in `given`.
+            items = zip(given.get("images", self.images), self.images, strict=True)
+            keywords["images"] = [item if isinstance(item, dict) else name for item, name in items]
+        if self._samples_pool and self.seed is None:
+            keywords["image_pool_seed"] = self.image_pool_seed
+        return keywords
 
     @classmethod
     def with_seed(cls, given: Mapping[str, Any], seed: int | None) -> dict[str, Any]:
         return {"seed": seed, **given}
 
     def _place(self, options: Mapping[str, Any], rows: int | None) -> list[NDArray[Any]]:
-        given = options["state"]
+        """The picture, or -1 for a drawn one. Then the tiles, if they are given."""
+        picture = np.array([-1])
+        if "picture" in options:
+            if self.pool is None:
+                raise ValueError('the reset option picture needs variation="image"')
+            picture = checks.index_per_row(
+                "picture", options["picture"], rows, len(self.pool.names)
+            )
+        return [picture, self._tiles(options["state"], rows)] if "state" in options else [picture]
+
+    def _tiles(self, given: Any, rows: int | None) -> NDArray[np.int64]:
         form = np.shape(
             given if isinstance(given, np.ndarray) else np.array(checks.plain(given), object)
         )
@@ -245,7 +306,7 @@ class SlidingConfig(Config):
         tiles = boards.clip(0)
         if not self.circular_actions:
             checks.require_rows("state", boards, self._are_solvable(tiles), "a solvable board")
-        return [tiles]
+        return tiles
 
     def _are_solvable(self, boards: NDArray[np.int64]) -> NDArray[np.bool_]:
         tiles = boards[boards > 0].reshape(len(boards), -1)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import os
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,8 +56,8 @@ def is_picture(name: str, suffixes: frozenset[str] = SUFFIXES) -> bool:
 
 
 def load_pool(config: SlidingConfig) -> Pool:
-    folder = _find_folder(config.image_folder)
-    names = _choose(config, folder)
+    folder = None if config.arrays else _find_folder(config.image_folder)
+    names = tuple(config.images) if config.arrays else _choose(config, folder)
     shape = _tiles_shape(config)
     if (size := len(names) * math.prod(shape)) > MAX_POOL_BYTES:
         raise ValueError(
@@ -63,7 +65,11 @@ def load_pool(config: SlidingConfig) -> Pool:
             f"{MAX_POOL_BYTES >> 30} GiB. Lower image_pool_size or image_size"
         )
     if folder is None:
-        with _decoder(config, len(names), lambda _: demo_picture()) as decode:
+
+        def read(name: str) -> Image.Image:
+            return decoding.from_pixels(config.arrays[name]) if config.arrays else demo_picture()
+
+        with _decoder(config, len(names), read) as decode:
             rows = decode(names)
     else:
         rows = _read_files(config, folder.resolve(), names)
@@ -80,7 +86,7 @@ def _read_files(config: SlidingConfig, folder: Path, names: tuple[str, ...]) -> 
     if any(name.lower().endswith(decoding.HEIF_SUFFIXES) for name in names):
         decoding.enable_heif()
     # A whole folder keeps its key as pictures come and go, so only the new ones are decoded.
-    choice = names if config.images or config.image_pool_size else None
+    choice = names if config.images or config.image_pool_size else config.image_split
     cutting = config.w, config.h, config.image_size, decoding.VERSION, PIL.__version__
     paths = [os.path.join(folder, name) for name in names]  # noqa: PTH118 (a `Path` each is slow)
     with _decoder(config, len(names), decoding.read) as decode:
@@ -160,6 +166,13 @@ def _list_pictures(folder: Path) -> list[str]:
     return sorted(names)
 
 
+def _split_of(name: str) -> str:
+    """It must never change, or a later run would test on pictures that an earlier one learnt."""
+    # macOS may spell an accent in another way.
+    text = unicodedata.normalize("NFC", name).encode(errors="surrogateescape")
+    return "train" if int.from_bytes(hashlib.sha256(text).digest()[:8], "big") % 10 else "test"
+
+
 def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
     if config.images is not None:
         if folder is None and set(config.images) != {"single"}:
@@ -168,9 +181,17 @@ def _choose(config: SlidingConfig, folder: Path | None) -> tuple[str, ...]:
     names = _list_pictures(folder) if folder else ["single"]
     if not names:
         raise ValueError(f"image_folder {config.image_folder!r} holds no pictures")
+    place = "folder"
+    if split := config.image_split:
+        count, place = len(names), f"{split} split"
+        if not (names := [name for name in names if _split_of(name) == split]):
+            raise ValueError(
+                f"image_split {split!r} holds none of the {count:,} pictures in "
+                f"{config.image_folder!r}: about one name in ten is a test picture"
+            )
     size = config.image_pool_size or len(names)
     if size > len(names):
-        refuse("image_pool_size", size, f"at most the folder's {len(names):,} pictures")
+        refuse("image_pool_size", size, f"at most the {place}'s {len(names):,} pictures")
     if size < len(names):
         seed = config.seed if config.image_pool_seed is None else config.image_pool_seed
         Stream(fold(seed)).shuffle(names)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridrush.base.reference import ReferenceEnv
-from gridrush.sliding_puzzles.options import NO_ACTION, Action, SlidingConfig
+from gridrush.sliding_puzzles.attributes import Board
+from gridrush.sliding_puzzles.options import NO_ACTION, Action, SlidingConfig, with_time_limit
 
 BLANK = 0
 BLANK_MOVES: dict[int, tuple[int, int]] = {
@@ -18,8 +19,12 @@ BLANK_MOVES: dict[int, tuple[int, int]] = {
 }
 
 
-class Sliding(ReferenceEnv[SlidingConfig]):
+class Sliding(Board, ReferenceEnv[SlidingConfig]):
     config_type = SlidingConfig
+    steps = 0
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**with_time_limit(options))
 
     def prepare(self) -> None:
         self.w, self.h, self.n = self.config.w, self.config.h, self.config.cells
@@ -35,8 +40,11 @@ class Sliding(ReferenceEnv[SlidingConfig]):
     def begin(self, placement: list[int]) -> None:
         self.last_action = NO_ACTION
         self.picture = self.stream.below(len(self.pool.names) if self.pool else 1)
-        self.board = list(placement or self.solved)
-        if placement:
+        chosen, *tiles = placement or [-1]
+        if chosen >= 0:
+            self.picture = chosen
+        self.board = tiles or list(self.solved)
+        if tiles:
             return
         if self.config.shuffle_mode == "serial":
             self.shuffle_serially()
@@ -89,7 +97,16 @@ class Sliding(ReferenceEnv[SlidingConfig]):
         return float(-distance / self.farthest)
 
     def read_action(self, action: Any) -> int:
-        return self.integer(action)
+        if not self.config.continuous_actions or np.ndim(action) == 0:
+            return self.integer(action)
+        first, second = map(float, action)
+        if np.isnan([first, second]).any():
+            raise ValueError(f"a continuous action must be a pair of numbers, not {action}")
+        if first == second == 0:
+            return NO_ACTION
+        if abs(first) > abs(second):
+            return int(Action.UP if first > 0 else Action.DOWN)
+        return int(Action.LEFT if second < 0 else Action.RIGHT)
 
     def play(self, action: int) -> tuple[float, bool, bool]:
         self.last_action = action
@@ -104,6 +121,9 @@ class Sliding(ReferenceEnv[SlidingConfig]):
         reward = self.config.move_reward if self.config.sparse_rewards else self.dense_reward()
         return reward, False, False
 
+    def _tiles_and_picture(self) -> tuple[list[int], int] | None:
+        return (self.board, self.picture) if self.started else None
+
     def raw(self) -> NDArray[np.int32]:
         values = [tile or self.config.blank_value for tile in self.board]
         return np.array(values, np.int32).reshape(self.h, self.w)
@@ -117,6 +137,9 @@ class Sliding(ReferenceEnv[SlidingConfig]):
             onehot = np.zeros(self.n * self.n, self.config.dtype)
             onehot[[cell * self.n + tile for cell, tile in enumerate(self.board)]] = 1
             return onehot
+        if self.config.variation == "coordinates":
+            places = np.array([divmod(tile, self.w) for tile in self.board], np.float32)
+            return places.ravel() / np.float32(max(self.w, self.h) - 1)
         if self.config.variation == "normalized":
             values = [tile / (self.n - 1) or self.config.blank_value for tile in self.board]
             return np.array(values, np.float32).reshape(self.h, self.w)
@@ -134,4 +157,5 @@ class Sliding(ReferenceEnv[SlidingConfig]):
 
     def info(self) -> dict[str, Any]:
         solved = self.board == self.solved
-        return {"is_success": solved, "state": self.raw(), "last_action": self.last_action}
+        info = {"is_success": solved, "state": self.raw(), "last_action": self.last_action}
+        return info | {"picture": self.picture} if self.pool else info
