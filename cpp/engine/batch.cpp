@@ -139,7 +139,7 @@ void Batch::step(const Integers* actions, size_t steps, const Sinks<float>& sink
         .actions = actions != nullptr ? checked_copy(*actions, steps, threads) : nullptr,
         .sinks = sinks,
         .restarted = restarted_.data(),
-        .finals = steps == 1 && policy == nullptr ? &finals_ : nullptr,
+        .finals = finals_.capacity() > 0 && steps == 1 && policy == nullptr ? &finals_ : nullptr,
         .totals = settings_.totals ? &memory_.totals : nullptr,
         .policy = policy,
         .streams = memory_.streams.data()};

@@ -120,13 +120,14 @@ class Output {
  public:
   Output(const Arrays& arrays, size_t row) : arrays_(&arrays), row_(row) {}
 
+  // By reference: GCC would reload a copied handle for every row, and not vectorise the loop.
   template <class T>
-  T& operator[](Scalar<T> field) const {
+  T& operator[](const Scalar<T>& field) const {
     return static_cast<T*>((*arrays_)[static_cast<size_t>(field.slot)])[row_];
   }
 
   template <class T>
-  T* operator[](Array<T> field) const {
+  T* operator[](const Array<T>& field) const {
     return static_cast<T*>((*arrays_)[static_cast<size_t>(field.slot)]) +
            row_ * static_cast<size_t>(field.items);
   }

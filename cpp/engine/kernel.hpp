@@ -51,7 +51,7 @@ class Kernel final : public AnyKernel {
 
   void step(Rows& rows, Range range, Range steps, const Plan<float>& plan) const override {
     // Too few rows to fill a vector register go one at a time, through all their steps.
-    const bool is_full = plan.policy != nullptr || plan.totals != nullptr;
+    const bool is_full = plan.policy != nullptr || plan.totals != nullptr || plan.finals != nullptr;
     if (Lanewise<G> ? range.end - range.begin < 4 : range.end - range.begin < 2 && !is_full) {
       for (size_t row = range.begin; row < range.end; ++row) {
         is_full ? step_alone<Lanewise<G>>(rows, row, steps, plan)

@@ -37,8 +37,8 @@ void restart_where(const G& game, Block block, Count count, const uint8_t* mask)
 
 // One step of a block of rows, with the time limit and autoreset: the only place where the engine
 // steps a game. It makes several passes, each a loop simple enough to vectorise, and holds copies
-// of what they read so that no store can force a reload. Without kFull it ignores the plan's policy
-// and totals, which keeps a lone row in registers.
+// of what they read so that no store can force a reload. Without kFull it ignores the plan's
+// policy, totals and finals, which keeps a lone row in registers.
 template <Game G, class Real, bool kFull>
 class Stepper {
  public:
@@ -89,7 +89,7 @@ class Stepper {
     const bool informs_first = acts && due_by_ == kFinished;
     if (informs_first) inform(block, count, at, status.data(), seen);
     if ((seen & due_by_) != 0) {
-      if (due_by_ == kFinished && plan_.finals != nullptr) {
+      if (kFull && due_by_ == kFinished && plan_.finals != nullptr) {
         block_at<G>(*plan_.finals, first).change_where(due, count, [&](size_t index, Row<G>& last) {
           last = block.get(index);
         });

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gridrush.base.storage import restore
     from gridrush.evaluation import Evaluation, evaluate
     from gridrush.rollouts import Rollout, Trajectory
+    from gridrush.train.policy import load_policy
 
 __version__ = "0.2.0"
 __all__ = [
@@ -18,11 +19,12 @@ __all__ = [
     "Rollout",
     "Trajectory",
     "evaluate",
+    "load_policy",
     "make",
     "make_vec",
     "restore",
 ]
-__getattr__ = on_first_use(globals(), "base.storage", "rollouts", "evaluation")
+__getattr__ = on_first_use(globals(), "base.storage", "rollouts", "evaluation", "train.policy")
 
 register_with_gymnasium()
 keep_pickles_opening()

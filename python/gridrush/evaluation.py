@@ -72,10 +72,17 @@ def evaluate(
         epsilon: The chance of a random move in the place of each of the policy's.
         **options: Those of `make_vec`. A policy from `load_policy` brings its form of observation.
     """
+    return play_episodes(env_id, policy, episodes, seed, epsilon, options)
+
+
+def play_episodes(
+    env_id: str, policy: Any, episodes: int, seed: int, epsilon: float, options: dict[str, Any]
+) -> Evaluation:
+    """As `evaluate`, but the options may hold a `seed` of their own."""
     episodes, seed = integer("episodes", episodes, 1, MAX_EPISODES), integer("seed", seed, 0)
     entry = registry.find(env_id)
     if hasattr(policy, "options_for"):
-        options = policy.options_for(env_id) | options
+        options, policy = policy.options_for(env_id) | options, policy.reseeded(seed)
     options = entry.game_type().config_type.with_seed(options, seed)
     rows = min(episodes, integer("num_envs", options.pop("num_envs", _ROWS), 1))
     options |= {"autoreset_mode": "Disabled", "episode_statistics": True, "info": False}

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-import gridrush
 from gridrush.base.options import BatchOptions, table_of
 from gridrush.registry import find
+from gridrush.train.policy import load_policy
 
 _WORDS = {"true": True, "false": False, "none": None}
 _SET_BY_COMMANDS = {"num_envs", *table_of(BatchOptions)} - {"max_episode_steps"}
@@ -62,7 +62,7 @@ def policy_and_options(
     if name not in ("random", "expert"):
         if not Path(name).expanduser().exists():
             raise click.UsageError(f"--policy must be random, expert or a file, not {name!r}")
-        policy = gridrush.load_policy(name)
+        policy = load_policy(name, seed or 0)
         options = policy.options_for(env_id) | options
     return policy, find(env_id).game_type().config_type.with_seed(options, seed)
 

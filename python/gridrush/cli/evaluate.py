@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from gridrush.cli import _options as flags
-from gridrush.evaluation import Evaluation, evaluate
+from gridrush.evaluation import Evaluation, play_episodes
 
 
 @click.command(context_settings={"show_default": True})
 @flags.game_arguments
 @flags.policy_flag("random")
 @click.option("--episodes", type=flags.COUNT, default=1000, help="Each is played to its end.")
-@click.option("--seed", "first_seed", type=flags.SEED, default=0, help="For games and actions.")
+@click.option("--seed", type=flags.SEED, default=0, help="For games and actions.")
 @flags.epsilon_flag
 @flags.threads_flag
 @flags.json_flag
@@ -23,17 +23,16 @@ def command(
     pairs: tuple[str, ...],
     policy_name: str,
     episodes: int,
-    first_seed: int,
+    seed: int,
     epsilon: float,
     threads: int | None,
     as_json: bool,
 ) -> None:
     """Measure a policy's mean return, with its standard error."""
-    policy, options = flags.policy_and_options(policy_name, env_id, pairs, first_seed)
-    if options.pop("seed", first_seed) != first_seed:
-        raise click.UsageError("give the seed as --seed")
-    result = evaluate(env_id, policy, episodes, first_seed, epsilon, num_threads=threads, **options)
-    about = {"id": env_id, "policy": policy_name, "seed": first_seed, "epsilon": epsilon}
+    policy, options = flags.policy_and_options(policy_name, env_id, pairs, seed)
+    options["num_threads"] = threads
+    result = play_episodes(env_id, policy, episodes, seed, epsilon, options)
+    about = {"id": env_id, "policy": policy_name, "seed": seed, "epsilon": epsilon}
     click.echo(json.dumps(about | summary(result)) if as_json else report(result))
 
 

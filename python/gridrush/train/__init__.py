@@ -1,0 +1,1 @@
+"""`gridrush train`: small networks trained on a CPU. Only the learners need JAX."""
