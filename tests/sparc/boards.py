@@ -1,8 +1,10 @@
 """Boards for the SPaRC tests, and a search that knows no rules."""
 
+import numpy as np
 from hypothesis import strategies as st
 
 from gridrush import sparc
+from gridrush.sparc.puzzles import Kind
 from gridrush.sparc.reference_rules import is_cell, neighbours
 
 
@@ -48,6 +50,23 @@ def complete_paths(puzzle, rng=None):
             yield from extend([*path, step])
 
     return extend([puzzle.start])
+
+
+def disguised(puzzle, turns, mirror, backwards, colours=range(1, 9)):
+    """The record of the puzzle turned, mirrored, with its ends swapped and in other colours."""
+
+    def move(grid):
+        return np.rot90(grid[::-1] if mirror else grid, turns)
+
+    def change(token):
+        if token.kind in (Kind.START, Kind.END):
+            return "SE"[(token.kind is Kind.END) != backwards]
+        if token.kind in (Kind.POLY, Kind.YLOP):
+            frame = (token.value >> np.arange(16) & 1).reshape(4, 4).T
+            token = token._replace(value=int(move(frame).T.flatten() @ 2 ** np.arange(16)))
+        return str(token._replace(colour=colours[token.colour - 1]) if token.is_symbol else token)
+
+    return {"puzzle_array": move(np.array([[*map(change, row)] for row in puzzle.tokens]))}
 
 
 def plays_to_success(env, moves):

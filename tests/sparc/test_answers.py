@@ -105,6 +105,7 @@ def test_passed_is_told_from_unjudged():
         ("Final: left. That should be right.", 2),
         ("#### up\nNo, wait.\n#### **Down**\n#### Note: all right", 3),
         ("**Final answer:** `right`", 0),
+        ("#### Move: down. The other move: up", 3),
         (" Up.\n", 1),
         ("That should be right.", None),
         ("#### upwards or left", None),

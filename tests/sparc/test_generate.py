@@ -12,7 +12,7 @@ from gridrush.sparc.baselines import BASELINES
 from gridrush.sparc.puzzles import Kind
 from gridrush.sparc.puzzles.moves import to_path
 from outside_data import recorded
-from sparc.boards import corner_to_corner, puzzle_of
+from sparc.boards import corner_to_corner, disguised, puzzle_of
 
 
 def rules_in(puzzle):
@@ -68,21 +68,6 @@ def test_the_baselines_on_a_board_that_can_be_worked_out():
     # A walk has three forks: at S, before the dot, and where turning left leads into a dead end.
     puzzle = puzzle_of("S + E\n+ N +\n+ + +\n. N +\n+ + +")
     assert [baseline(puzzle) for baseline in BASELINES.values()] == [False, True, 1 / 8]
-
-
-def disguised(puzzle, turns, mirror, backwards, colours):
-    def move(grid):
-        return np.rot90(grid[::-1] if mirror else grid, turns)
-
-    def change(token):
-        if token.kind in (Kind.START, Kind.END):
-            return "SE"[(token.kind is Kind.END) != backwards]
-        if token.kind in (Kind.POLY, Kind.YLOP):
-            frame = (token.value >> np.arange(16) & 1).reshape(4, 4).T
-            token = token._replace(value=int(move(frame).T.flatten() @ 2 ** np.arange(16)))
-        return str(token._replace(colour=colours[token.colour - 1]) if token.is_symbol else token)
-
-    return {"puzzle_array": move(np.array([[*map(change, row)] for row in puzzle.tokens]))}
 
 
 @settings(max_examples=40)

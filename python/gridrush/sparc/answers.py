@@ -23,7 +23,8 @@ _ANY_POSITION = re.compile(
 )
 _SPACING = re.compile(r"(?:\s|~|\\(?:left|right|q?quad|[,;:! ]|(?=[()\[\]])))+")
 _WORD = f"({'|'.join(MOVE_WORDS)})"
-_MARKED_MOVE = re.compile(rf"(?:{MARK}|\bfinal(?: answer| move)?[ *]*:)[\W_]{{0,20}}{_WORD}\b")
+_MOVE_MARK = rf"{MARK}(?:[ *]*(?:answer|move)[ *]*:)?|\bfinal(?: answer| move)?[ *]*:"
+_MARKED_MOVE = re.compile(rf"(?:{_MOVE_MARK})[\W_]{{0,20}}{_WORD}\b")
 _BARE_MOVE = re.compile(rf"[\W_]*{_WORD}[\W_]*")
 
 
