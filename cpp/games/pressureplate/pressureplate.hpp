@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -56,15 +57,21 @@ class PressurePlate {
   Outcome<Reward> step(State& state, std::span<const Action> actions, Rng& rng) const {
     const Sheet sheet = atlas_.sheet(state.page);
     const Doors pressed = with_team_size(agents(), [&](auto team) {
-      Crowd<kMostAgents<decltype(team)>> crowd(state);
+      constexpr size_t kMost = kMostAgents<decltype(team)>;
+      // One who stays, or walks into a barrier, wants its own cell and finds it taken.
+      std::array<Cell, kMost> wanted;
+      for (size_t agent = 0; agent < team; ++agent) {
+        const int from = state.cells[agent];
+        const int to = from + state.page.strides[actions[agent]];
+        const bool is_barred = (sheet.barrier(static_cast<Cell>(to)) & ~state.open) != 0;
+        wanted[agent] = static_cast<Cell>(select(is_barred, from, to));
+      }
+      Crowd<kMost> crowd(state);
       Turns turns;
       Rng stream = rng;
       for (size_t waiting = team; waiting > 0; --waiting) {
         const size_t agent = turns.draw(waiting, stream);
-        const Cell from = state.cells[agent];
-        const auto to = static_cast<Cell>(from + state.page.strides[actions[agent]]);
-        const bool blocked = either((sheet.barrier(to) & ~state.open) != 0, crowd.holds(to));
-        crowd.move_if(!blocked, agent, from, to);
+        crowd.move_if_free(agent, wanted[agent]);
       }
       crowd.store(state);
       rng = stream;
@@ -126,7 +133,9 @@ class PressurePlate {
 
  private:
   static bool is_taken(const State& state, Cell cell) {
-    return Crowd<kMaxAgents>(state).holds(cell);
+    Cell count = 0;  // A narrow count, and no early exit, make this one vector comparison.
+    for (const Cell taken : state.cells) count += taken == cell;
+    return count != 0;
   }
 
   // The doors whose agents stand on their plates, and kGoalBit if anyone stands on the goal.

@@ -1,9 +1,9 @@
-// The agents' cells and turns, packed into words that stay in registers throughout a step. Arrays
+// The agents' cells and turns, packed so that they stay in registers throughout a step. Arrays
 // would make each move wait for the store of the one before.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -38,33 +38,55 @@ class Turns {
   uint64_t agents_ = 0xFEDCBA9876543210;
 };
 
-// The cells of up to kAgents agents, four to a word.
+#ifdef __GNUC__
+using Lanes [[gnu::vector_size(16)]] = Cell;
+using Halves [[gnu::vector_size(16)]] = uint64_t;
+
+// A window on this picks one lane.
+inline constexpr auto kOneLane = [] {
+  std::array<Cell, 2 * kMaxAgents> lanes{};
+  lanes[kMaxAgents] = 0xFFFF;
+  return lanes;
+}();
+
+// The cells of up to kAgents agents, eight to a vector.
 template <size_t kAgents>
 class Crowd {
  public:
-  explicit Crowd(const State& state) { std::memcpy(&words_, &state.cells, sizeof words_); }
-  void store(State& state) const { std::memcpy(&state.cells, &words_, sizeof words_); }
+  explicit Crowd(const State& state) { std::memcpy(&parts_, &state.cells, sizeof parts_); }
+  void store(State& state) const { std::memcpy(&state.cells, &parts_, sizeof parts_); }
 
-  // A lane that differs from the cell carries into its top bit, which no cell uses.
-  bool holds(Cell cell) const {
-    uint64_t differs = ~uint64_t{0};
-    for (const uint64_t word : words_) differs &= (word ^ cell * kLanes) + 0x7FFF * kLanes;
-    return (~differs & 0x8000 * kLanes) != 0;
-  }
-
-  void move_if(bool condition, size_t agent, Cell from, Cell to) {
-    const uint64_t change = static_cast<uint64_t>(from ^ to) << agent % 4 * 16;
-    for (size_t word = 0; word < words_.size(); ++word) {
-      const bool is_here = words_.size() == 1 || word == agent / 4;
-      words_[word] ^= change & (0 - uint64_t{is_here}) & (0 - uint64_t{condition});
+  void move_if_free(size_t agent, Cell to) {
+    Halves taken = {};
+    for (const Lanes part : parts_) taken |= reinterpret_cast<Halves>(part == to);
+    taken |= Halves{taken[1], taken[0]};
+    const auto is_free = reinterpret_cast<Lanes>(taken == 0);
+    for (size_t part = 0; part < kParts; ++part) {
+      Lanes is_mover;
+      std::memcpy(&is_mover, &kOneLane[kMaxAgents + 8 * part - agent], sizeof is_mover);
+      parts_[part] ^= (parts_[part] ^ to) & is_mover & is_free;
     }
   }
 
  private:
-  static_assert(kMaxCells <= 0x8000 && std::endian::native == std::endian::little);
-  static constexpr uint64_t kLanes = 0x0001'0001'0001'0001;
+  static constexpr size_t kParts = (kAgents + 7) / 8;
 
-  std::array<uint64_t, (kAgents + 3) / 4> words_;
+  std::array<Lanes, kParts> parts_;
 };
+#else
+template <size_t kAgents>
+class Crowd {
+ public:
+  explicit Crowd(const State& state) : cells_(state.cells) {}
+  void store(State& state) const { state.cells = cells_; }
+
+  void move_if_free(size_t agent, Cell to) {
+    if (std::ranges::count(cells_, to) == 0) cells_[agent] = to;
+  }
+
+ private:
+  std::array<Cell, kMaxAgents> cells_;
+};
+#endif
 
 }  // namespace gridrush::pressureplate
