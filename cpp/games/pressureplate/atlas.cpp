@@ -36,7 +36,8 @@ Atlas::Atlas(const std::vector<Map>& maps, const Sensor& sensor, Variant variant
   }
   words_.resize(cells * record_words_ + kLineBytes);
   const size_t past_line = reinterpret_cast<uintptr_t>(words_.data()) % kLineBytes;
-  records_ = words_.data() + (kLineBytes - past_line) / sizeof(uint16_t);
+  const size_t skipped = (kLineBytes - past_line) / sizeof(uint16_t);
+  records_ = &words_[skipped];
 
   RewardNumbers numbers;
   for (const Page& page : pages_) {
