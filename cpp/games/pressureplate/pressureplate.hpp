@@ -62,6 +62,7 @@ class PressurePlate {
       std::array<Cell, kMost> wanted;
       for (size_t agent = 0; agent < team; ++agent) {
         const int from = state.cells[agent];
+        sheet.prefetch(state.cells[agent]);  // It is read after the moves if the agent stays.
         const int to = from + state.page.strides[actions[agent]];
         const bool is_barred = (sheet.barrier(static_cast<Cell>(to)) & ~state.open) != 0;
         wanted[agent] = static_cast<Cell>(select(is_barred, from, to));

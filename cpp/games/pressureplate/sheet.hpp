@@ -29,6 +29,12 @@ class BasicSheet {
   Word& reward(Cell cell, size_t agent) const { return record(cell)[kRewards + agent]; }
   Word* view(Cell cell, size_t agents) const { return record(cell) + kRewards + agents; }
 
+  void prefetch([[maybe_unused]] Cell cell) const {
+#ifdef __GNUC__
+    __builtin_prefetch(record(cell));
+#endif
+  }
+
  private:
   enum : uint8_t { kBarrier, kTarget, kPosition, kDoorsInSight, kRewards };
 
