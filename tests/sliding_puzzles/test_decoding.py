@@ -74,6 +74,16 @@ def test_a_damaged_exif_block_leaves_the_picture_unturned(tmp_path, name, start,
     assert decoding.read(str(tmp_path / name)).size == (8, 4)
 
 
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp"])
+def test_an_exif_block_that_was_damaged_after_saving_does_too(tmp_path, name):
+    exif, path = Image.Exif(), tmp_path / name
+    exif[ExifTags.Base.Orientation] = 6
+    Image.new("RGB", (8, 4), "white").save(path, exif=exif)
+    assert decoding.read(str(path)).size == (4, 8)
+    path.write_bytes(path.read_bytes().replace(b"MM\0*", b"junk"))
+    assert decoding.read(str(path)).size == (8, 4)
+
+
 def palette(colour):
     picture = Image.new("P", (8, 8), 1)
     picture.putpalette([9, 9, 9, *colour])

@@ -114,12 +114,12 @@ class Puzzle {
     }
     Array<int32_t> board;
     Scalar<int64_t> last_action = scalar<int64_t>("last_action");
-    std::optional<Scalar<int64_t>> picture;
+    Scalar<int64_t> picture;  // Only of images.
   } info;
   void inform(const State& state, Output out) const {
     observation.write_board(state, out[info.board]);
     out[info.last_action] = state.last_action;
-    if (info.picture) out[*info.picture] = state.picture;
+    if (options_.variation == Variation::image) out[info.picture] = state.picture;
   }
 
   struct Named : Fields {

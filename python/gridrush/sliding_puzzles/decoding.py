@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +46,7 @@ def enable_heif() -> None:
 
 def read(path: str) -> Image.Image:
     try:
-        with Image.open(path) as file:
+        with _open(path) as file:
             _scale_colour_key(file)
             file.load()
             return as_seen(file)
@@ -54,6 +56,18 @@ def read(path: str) -> Image.Image:
         raise unreadable(path, "Pillow does not know its format") from error
     except Exception as error:  # Pillow's decoders raise many kinds.
         raise unreadable(path, error) from error
+
+
+def _open(path: str) -> ImageFile:
+    try:
+        return Image.open(path)
+    except UnidentifiedImageError:
+        # Pillow refuses a whole PNG if its EXIF chunk fails its checksum, so cut the chunk out.
+        head, found, rest = Path(path).read_bytes().partition(b"eXIf")
+        if not found or not head.startswith(b"\x89PNG"):
+            raise
+        length = int.from_bytes(head[-4:], "big")
+        return Image.open(io.BytesIO(head[:-4] + rest[length + 4 :]))
 
 
 def as_seen(file: Image.Image) -> Image.Image:
