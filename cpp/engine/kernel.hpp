@@ -121,8 +121,8 @@ class Kernel final : public AnyKernel {
     const Block<G> block = block_at<G>(rows, 0);
     for (size_t index = 0; index < count; ++index, words += kWords + 1) {
       const Row<G>& row = block.get(index);
+      words[kWords] = seal<kWords>(&row, key);
       std::memcpy(words, &row, sizeof row);
-      words[kWords] = seal<kWords>(words, key);
     }
   }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace gridrush {
@@ -19,14 +20,16 @@ constexpr uint64_t scramble(uint64_t value) {
 
 // A quick checksum of a few words. The products are independent, so it has no long chain.
 template <size_t kWords>
-uint32_t seal(const uint32_t* words, uint64_t key) {
-  static constexpr auto kFactors = [] {
-    std::array<uint32_t, kWords> factors{};
-    for (size_t at = 0; at < kWords; ++at) factors[at] = static_cast<uint32_t>(scramble(at)) | 1;
-    return factors;
-  }();
-  for (size_t at = 0; at < kWords; ++at) key += uint64_t{words[at]} * kFactors[at];
-  return static_cast<uint32_t>(key * 0x9E3779B97F4A7C15 >> 32);
+uint32_t seal(const void* words, uint64_t key) {
+  [&]<size_t... kPair>(std::index_sequence<kPair...>) {
+    const auto add = [&](size_t pair, uint64_t factor) {
+      uint64_t bits = 0;
+      std::memcpy(&bits, static_cast<const char*>(words) + 8 * pair, 2 * pair + 1 < kWords ? 8 : 4);
+      key += std::rotl(bits * factor, static_cast<int>(7 * pair));
+    };
+    (add(kPair, std::integral_constant<uint64_t, scramble(kPair) | 1>{}), ...);
+  }(std::make_index_sequence<(kWords + 1) / 2>{});
+  return static_cast<uint32_t>((key ^ key >> 32) * 0x9E3779B97F4A7C15 >> 32);
 }
 
 // Blackman and Vigna's xoroshiro64**. It has a period of 2^64 - 1 and needs only 32-bit
