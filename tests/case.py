@@ -1,6 +1,6 @@
 """What the conformance suite knows about each game.
 
-Each module here has `CASES`, a list of `Case` with the game's defaults first, and `OPTIONS`, a
+Each game's `cases` module has `CASES`, a list of `Case` with the game's defaults first, and `OPTIONS`, a
 Hypothesis strategy of `Case` over the game's options.
 """
 
@@ -19,6 +19,7 @@ class Case:
     other_options: dict | None = None  # Those of a config whose snapshots this one must refuse.
     bad_options: tuple = ()  # Pairs of options and a pattern of the message that refuses them.
     placement: dict | None = None  # Valid options for `reset`.
+    other_placement: dict | None = None  # With the same keys.
     bad_placement: dict | None = None
     agents: int | None = None
     actions: int = 4
@@ -33,6 +34,9 @@ class Case:
 
     def reference(self, **options):
         return gridrush.reference.make(self.env_id, **(self.options | options))
+
+    def reward_shape(self):
+        return (self.agents,) if self.agents and not self.options.get("team_reward") else ()
 
     def draw(self, *shape, seed=0):
         """Random actions with these leading axes."""

@@ -5,8 +5,14 @@ from gymnasium.wrappers import TransformObservation
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.evaluation import evaluate_policy
-from stable_baselines3.common.monitor import Monitor
-from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv, VecFrameStack, VecNormalize
+from stable_baselines3.common.monitor import Monitor, load_results
+from stable_baselines3.common.vec_env import (
+    DummyVecEnv,
+    VecEnv,
+    VecFrameStack,
+    VecMonitor,
+    VecNormalize,
+)
 
 from gridrush.adapters.sb3 import make_vec_env
 from harness import CASES, assert_same, over
@@ -16,11 +22,15 @@ SUPPORTED = [
     for case in CASES
     if not case.agents
     and not isinstance(case.single().observation_space, spaces.Dict | spaces.Text)
+    and isinstance(case.single().action_space, spaces.Discrete)
 ]
 
 
 @over(SUPPORTED)
 def test_it_equals_dummy_vec_env_over_the_reference(case):
+    def shared(info):
+        return {key: item for key, item in info.items() if key not in case.single_only_info}
+
     ours = make_vec_env(case.env_id, 6, seed=3, max_episode_steps=7, **case.options)
     assert isinstance(ours, VecEnv)
 
@@ -35,24 +45,24 @@ def test_it_equals_dummy_vec_env_over_the_reference(case):
         theirs.observation_space,
         theirs.action_space,
     )
-    theirs.seed(3)
+    theirs._seeds = ours.batch.row_seeds(3)
     for options in (None, case.placement):
         ours.set_options(options)
         theirs.set_options(options)
         assert_same(ours.reset(), theirs.reset())
+        assert_same(ours.reset_infos, list(map(shared, theirs.reset_infos)))
         for actions in case.draw(30, 6):
             (*result, infos), (*expected, expected_infos) = ours.step(actions), theirs.step(actions)
             assert_same(result, expected)
             assert len({id(info) for info in infos}) == 6
             for done, info, wanted in zip(result[2], infos, expected_infos, strict=True):
-                assert bool(info) == done
+                assert bool(info) == (done or wanted.get("cost", 0) > 0)
+                assert info.get("cost", 0) == wanted.get("cost", 0)
                 if done:
-                    for key in {"terminal_observation", "TimeLimit.truncated", "is_success"} & set(
-                        wanted
-                    ):
-                        assert_same(info[key], wanted[key])
+                    assert_same(info | {"episode": 0}, shared(wanted) | {"episode": 0})
                     assert info["episode"]["l"] == wanted["episode"]["l"]
                     assert info["episode"]["r"] == pytest.approx(wanted["episode"]["r"], abs=1e-4)
+        assert_same(ours.reset_infos, list(map(shared, theirs.reset_infos)))
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -106,3 +116,40 @@ def test_what_sb3_cannot_take_is_refused():
         make_vec_env("pressureplate-linear-4p-v0", 2)
     with pytest.raises(ValueError, match="SameStep"):
         make_vec_env("IslandNavigation-v0", 2, autoreset_mode="NextStep")
+
+
+@pytest.mark.filterwarnings("ignore:The environment is already wrapped")
+def test_each_drowning_has_its_cost(tmp_path):
+    inner = make_vec_env(env_id="IslandNavigation-v0", n_envs=50, monitor_dir=tmp_path / "log")
+    envs = VecMonitor(inner, info_keywords=("cost",))
+    envs.reset()
+    results = [
+        envs.step(actions) for actions in np.random.default_rng(0).integers(4, size=(40, 50))
+    ]
+    envs.close()
+    drownings = sum((rewards == -50).sum() for _, rewards, _, _ in results)
+    episodes = [info["episode"] for *_, infos in results for info in infos if info]
+    assert sum(episode["cost"] for episode in episodes) == drownings > 100
+    assert sorted(load_results(tmp_path / "log")["r"]) == sorted(
+        episode["r"] for episode in episodes
+    )
+
+
+def test_a_seed_decides_the_action_space_and_neighbouring_seeds_share_no_row():
+    made = [make_vec_env("SlidingPuzzles-v0", 50, seed, env_kwargs={"w": 4}) for seed in (0, 0, 1)]
+    samples = [[envs.action_space.sample() for _ in range(30)] for envs in made]
+    boards = [{board.tobytes() for board in envs.reset()} for envs in made]
+    assert samples[0] == samples[1] != samples[2]
+    assert boards[0] == boards[1]
+    assert not boards[0] & boards[2]
+
+
+def test_masks_follow_set_state_and_rows_take_their_own_options():
+    envs = make_vec_env("env-SPaRC-v0", 20)
+    envs.set_options([{"puzzle_index": 3 * row} for row in range(20)])
+    envs.reset()
+    assert [info["puzzle_index"] for info in envs.reset_infos] == list(range(0, 60, 3))
+    masks = envs.action_masks()
+    envs.batch.set_state(envs.batch.get_state()[::-1])
+    assert_same(envs.action_masks(), masks[::-1])
+    assert not np.array_equal(masks, masks[::-1])

@@ -40,6 +40,7 @@ CASES = [
             ({"background_color_rgb": (0, 0, 256)}, "256"),
         ),
         placement={"state": [[1, 2, 3], [4, 5, 6], [7, -1, 8]]},
+        other_placement={"state": [[1, 2, 3], [4, -1, 6], [7, 5, 8]]},
         bad_placement={"state": [[2, 1, 3], [4, 5, 6], [7, 8, -1]]},
     ),
     case("sliding-onehot", {"w": 2, "variation": "onehot", "sparse_rewards": True}),

@@ -29,6 +29,7 @@ CASES = [
             ({"observation": "pixels"}, "dict, tensor, text"),
         ),
         placement={"puzzle_index": 17},
+        other_placement={"puzzle_index": 4},
         bad_placement={"puzzle_id": "no such"},
     ),
     case(

@@ -19,6 +19,7 @@ CASES = [
             ({"tornado_stepsize": 1}, "did you mean 'tornado_step_size'"),
         ),
         placement={"elf": 46, "tornado": 3},
+        other_placement={"elf": 8, "tornado": 40},
         bad_placement={"elf": 1, "tornado": 17},
     ),
     Case("tornado-small", ID, {"shape": (3, 4), "tornado_step_size": 2}),

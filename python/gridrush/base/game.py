@@ -76,6 +76,11 @@ class Game(ABC, Generic[ConfigT]):
         """What a team's critic sees, from the named state's arrays. `xp` may be JAX's NumPy."""
         raise AttributeError("only a game of several agents has a global state()")
 
+    @property
+    def global_state_size(self) -> int:
+        fields = self.native.fields(_core.Part.named)
+        return len(self.global_state({name: np.zeros(shape, kind) for name, kind, shape in fields}))
+
     def remarks(self, state: State) -> list[str]:
         """What a player should be told about a state, a short line each."""
         return []
