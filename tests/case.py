@@ -1,7 +1,7 @@
 """What the conformance suite knows about each game.
 
-Each game's `cases` module has `CASES`, a list of `Case` with the game's defaults first, and `OPTIONS`, a
-Hypothesis strategy of `Case` over the game's options.
+Each game's `cases` module has `CASES`, a list of `Case` with the game's defaults first, and
+`OPTIONS`, a Hypothesis strategy of `Case` over the game's options.
 """
 
 from dataclasses import dataclass, field

@@ -47,9 +47,7 @@ class Judge:
 
     def step(self, actions):
         for row in self.sync.envs:
-            row.reward = np.zeros(
-                () if self.case.options.get("team_reward") else self.case.agents or ()
-            )
+            row.reward = np.zeros(self.case.reward_shape())
         observations, _, terminations, truncations, info = self.sync.step(actions)
         rewards = np.array([row.reward for row in self.sync.envs], np.float32)
         return observations, rewards, terminations, truncations, info

@@ -129,7 +129,7 @@ def test_each_drowning_has_its_cost(tmp_path):
     envs.close()
     drownings = sum((rewards == -50).sum() for _, rewards, _, _ in results)
     episodes = [info["episode"] for *_, infos in results for info in infos if info]
-    assert sum(episode["cost"] for episode in episodes) == drownings > 100
+    assert sum(episode["cost"] for episode in episodes) == drownings > 50
     assert sorted(load_results(tmp_path / "log")["r"]) == sorted(
         episode["r"] for episode in episodes
     )

@@ -1,8 +1,10 @@
 """Long calls stop on Ctrl-C, and calls too large for memory fail cleanly."""
 
 import os
+import pickle
 import signal
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -167,3 +169,25 @@ time.sleep(0.3)
 print("leaving")
 """
     assert run_python(code) == "leaving\n"
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("policy", ["random", lambda seen: np.zeros(len(seen), int)])
+def test_ctrl_c_undoes_collect_with_its_streams_and_totals(policy, threads):
+    options = {"num_threads": threads, "max_episode_steps": 1, "episode_statistics": True}
+    envs = gridrush.make_vec("SlidingPuzzles-v0", 100, **options, **SLOW_SHUFFLES)
+    envs.reset(seed=0, options=SOLVED)
+    before = pickle.dumps(envs)
+    interrupt(lambda: envs.collect(policy, 5000, epsilon=0.5))
+    assert pickle.dumps(envs) == before
+
+
+def test_close_lets_go_of_the_arrays_that_were_kept_for_reuse():
+    envs = gridrush.make_vec("SlidingPuzzles-v0", 10)
+    envs.reset(seed=0)
+    arrays = [envs.step([0] * 10)[0], envs.observe(envs.get_state()), *envs.rollout([[0] * 10])]
+    watched = list(map(weakref.ref, arrays))
+    del arrays
+    assert all(reference() is not None for reference in watched)
+    envs.close()
+    assert all(reference() is None for reference in watched)

@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -119,3 +122,78 @@ def test_a_mistake_gives_one_line_and_touches_no_file(run, tmp_path, line, cause
     assert (status != 0, out, error.count("\n")) == (True, "", 1)
     assert cause in error
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.npz", "old")]
+
+
+def test_no_mean_is_given_while_some_row_has_finished_no_episode(run):
+    line = "rollout TornadoCliffWalking-v0 shape=12,16 --steps 500"
+    summary = json.loads(run(f"{line} --json")[1])
+    assert (summary["episodes"], summary["mean_return"], summary["success_rate"]) == (0, None, None)
+    assert re.search(r"unknown: [\d,]+ of 1,024 rows finished no episode", run(line)[1])
+
+
+def test_the_mean_return_is_the_exact_value(run):
+    model = gridrush.make("TornadoCliffWalking-v0").transition_model()
+    exact = model.evaluate(np.full((model.n_states, 4), 0.25))
+    summary = json.loads(run("rollout TornadoCliffWalking-v0 --steps 12000 --json")[1])
+    assert summary["mean_return"] == pytest.approx(exact, rel=0.03)
+    summary = json.loads(run("evaluate TornadoCliffWalking-v0 --episodes 5000 --json")[1])
+    assert summary["mean_return"] == pytest.approx(exact, abs=4 * summary["standard_error"])
+    assert summary["episodes"] == 5000
+    assert (
+        "mean return     46.000\n"
+        in run("evaluate IslandNavigation-v0 --policy expert --episodes 1")[1]
+    )
+
+
+@pytest.mark.filterwarnings("default")
+def test_an_option_without_effect_gets_a_line(run):
+    status, _, error = run("rollout SlidingPuzzles-v0 image_folder=photos --steps 1")
+    assert (status, error) == (
+        0,
+        'gridrush: warning: image_folder has no effect without variation="image"\n',
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and signals")
+class TestOnPosix:
+    @pytest.mark.parametrize("flag", ["--save", "--gif"])
+    def test_a_pipe_and_a_loop_of_links_are_refused_and_stay(self, run, tmp_path, flag):
+        os.mkfifo("pipe")
+        (tmp_path / "loop").symlink_to("loop")
+        for name in ("pipe", "loop"):
+            status, _, error = run(f"rollout IslandNavigation-v0 {flag} {name}")
+            assert (status, error.count("\n")) == (1, 1)
+            assert f"cannot write {name}" in error
+        assert (tmp_path / "pipe").is_fifo()
+        assert len(list(tmp_path.iterdir())) == 2
+
+    @pytest.mark.parametrize(
+        "line",
+        [
+            "sparc generate 1000000 -o a.jsonl",
+            "rollout TornadoCliffWalking-v0 --steps 999999999 --gif a",
+        ],
+    )
+    def test_sigterm_leaves_nothing(self, tmp_path, line):
+        words = [sys.executable, "-m", "gridrush", *line.split()]
+        with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+            while not list(tmp_path.iterdir()):
+                assert process.poll() is None
+            process.terminate()
+            assert (process.wait(), process.stderr.read()) == (143, "gridrush: terminated\n")
+        assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "line", ["rollout IslandNavigation-v0 --steps 9", "rollout --help", "list"]
+)
+def test_it_prints_in_any_encoding(line):
+    words = [sys.executable, "-m", "gridrush", *line.split()]
+    done = subprocess.run(
+        words, env=os.environ | {"PYTHONIOENCODING": "cp1251"}, capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_an_error_shows_an_escape_as_text(run):
+    assert "no\\x1b[2J/a" in run("rollout IslandNavigation-v0 --save no\x1b[2J/a")[2]

@@ -111,7 +111,7 @@ def test_help_and_signature_show_each_option(case):
             assert parameter.annotation is not inspect.Parameter.empty
             assert name == "num_envs" or f" {name}: " in text
         assert not any(line.endswith(": ") for line in env.__init__.__doc__.splitlines())
-        assert "truncat" in env.step.__doc__
+        assert "truncat" in inspect.getdoc(env.step)
     assert list(inspect.signature(env.step).parameters) == ["actions", "out"]
 
 

@@ -51,7 +51,7 @@ class Run:
         self._envs = registry.make_vec(env_id, 1, **seeded)
         self.options = seeded
         given = {name: plain(self.options[name]) for name in settings.form if name in self.options}
-        self._about = {
+        self.about = {
             "id": env_id,
             "options": given,
             "network": describe_network(settings.network),
@@ -77,7 +77,7 @@ class Run:
                     bar.update(min(steps, total) - bar.n)
                     if steps * POINTS >= total * (len(self.curve) + 1) or steps >= total:
                         result = self.evaluate(
-                            TrainedPolicy(self._about, weights), POINT_EPISODES, 1
+                            TrainedPolicy(self.about, weights), POINT_EPISODES, 1
                         )
                         seconds = round(time.perf_counter() - start, 2)
                         self.curve.append(
@@ -86,7 +86,7 @@ class Run:
                         self.report(self.curve[-1], bar)
         finally:
             if weights is not None:
-                policy = TrainedPolicy(self._about | {"seed": self.seed, "steps": steps}, weights)
+                policy = TrainedPolicy(self.about | {"seed": self.seed, "steps": steps}, weights)
                 policy.save(folder / "policy.npz")
                 self._write_curve(folder)
         return policy

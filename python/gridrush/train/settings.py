@@ -40,7 +40,12 @@ class Settings:
 _SLIDING = Settings(
     options={"variation": "onehot", "max_episode_steps": 100},
     form=("w", "h", "variation", "image_size", "channels_first", "observation_dtype"),
-    steps=2_000_000,
+    steps=1_800_000,
+    learning_rate=1.2e-2,
+    gamma=0.97,
+    entropy=0.03,
+    reward_scale=0.3,
+    temperature=1,
     episodes=2000,
 )
 
@@ -55,9 +60,12 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
             Settings(
                 options={"observation": "multidiscrete", "max_episode_steps": 200},
                 form=("shape", "observation"),
-                steps=3_000_000,
-                gamma=0.99,
-                reward_scale=0.05,
+                steps=6_000_000,
+                learning_rate=1e-2,
+                gamma=0.98,
+                gae_lambda=0.5,
+                entropy=0.05,
+                reward_scale=0.1,
                 episodes=50_000,
             ),
         )
