@@ -157,5 +157,6 @@ def test_text_is_refused_and_gridrush_itself_needs_no_jax():
     with pytest.raises(ValueError, match="text"):
         make("env-SPaRC-v0", observation="text")
     assert gridrush.adapters.jax.make is make
-    code = 'import gridrush; gridrush.evaluate("IslandNavigation-v0", "expert"); print("jax" in sys.modules)'
+    code = 'import gridrush; gridrush.evaluate("IslandNavigation-v0", "expert")\n'
+    code += 'print("jax" in sys.modules)'
     assert run_python(code) == "False\n"

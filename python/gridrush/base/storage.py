@@ -21,8 +21,14 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 
-_SPEC_FIELDS = ("id", "entry_point", "vector_entry_point", "max_episode_steps", "kwargs")
-_SPEC_FLAGS = ("order_enforce", "disable_env_checker")
+_SPEC_FIELDS = (
+    "id",
+    "entry_point",
+    "vector_entry_point",
+    "max_episode_steps",
+    "order_enforce",
+    "disable_env_checker",
+)
 _SEEDED_SPACES = ("action_space", "single_action_space", "single_observation_space")
 _OWN = {
     *("game", "config", "metadata", "num_envs", "spec", "_spec", "_fixed", "_spaces", "_viewer"),
@@ -68,7 +74,9 @@ restore.__module__ = "gridrush"  # Pickles name it, so they should hold its publ
 def revive(env: Any, game: Game[Any], data: Mapping[str, Any]) -> None:
     env._start(game, data["settings"])
     env.metadata |= copy.deepcopy(data["metadata"])
-    env.spec = data["spec"] and EnvSpec(**data["spec"])
+    if spec := data["spec"]:
+        from_config = {name: getattr(game.config, name) for name in data["spec_options"]}
+        env.spec = EnvSpec(**spec | {"kwargs": spec["kwargs"] | from_config})
     env._resume(data["progress"])
     env._np_random_seed = data["seed"]
     for path, state in data["generators"].items():
@@ -103,10 +111,16 @@ def _describe(env: Any, attributes: Mapping[str, Any]) -> dict[str, Any]:
     generators = {(): attributes.get("_np_random")}
     for name in owners:
         generators |= dict(_generators((name,), attributes.get(name)))
+    # A keyword that is the config's own object, such as a set of puzzles, is stored only once.
+    own = vars(attributes["config"]) if "config" in attributes else {}
+    kwargs = dict(spec.kwargs) if spec else {}
+    shared = [name for name, value in kwargs.items() if name in own and own[name] is value]
+    kwargs = {name: value for name, value in kwargs.items() if name not in shared}
     return {
+        "spec_options": shared,
         "settings": {name: plain(attributes[name]) for name in names if name in attributes},
         "metadata": {k: v for k, v in attributes["metadata"].items() if k != "autoreset_mode"},
-        "spec": spec and {name: getattr(spec, name) for name in _SPEC_FIELDS + _SPEC_FLAGS},
+        "spec": spec and {name: getattr(spec, name) for name in _SPEC_FIELDS} | {"kwargs": kwargs},
         "seed": attributes.get("_np_random_seed"),
         "generators": {path: g.bit_generator.state for path, g in generators.items() if g},
     }

@@ -145,3 +145,6 @@ def _unpickle(version: int, *state: Any) -> Puzzle:
     if version != _PICKLE_VERSION:
         raise ValueError(f"this puzzle was pickled in format {version}, by a newer gridrush")
     return Puzzle(*state)
+
+
+_unpickle.__module__ = "gridrush.config.sparc.puzzle"  # The name that its one format has.
