@@ -5,10 +5,12 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import Space, spaces
+
+from gridrush.train.board_graph import BoardGraph
 
 Weights = dict[str, Any]
 
@@ -20,6 +22,8 @@ class Mlp:
     hidden: tuple[int, ...] = (64, 64)
     stride: int = 1
     """Of an image, the network sees only every so many pixels."""
+    free_axes: ClassVar = 0
+    """How many of an observation's last axes may have any size."""
 
     def init(
         self, space: Space[Any], agents: int, outputs: int, gain: float, random: Any
@@ -83,5 +87,5 @@ def _dot(units: Any, matrix: Any) -> Any:
     return (units.reshape(-1, len(matrix)) @ matrix).reshape(*units.shape[:-1], matrix.shape[1])
 
 
-NETWORKS: dict[str, Any] = {"Mlp": Mlp}
+NETWORKS: dict[str, Any] = {"Mlp": Mlp, "BoardGraph": BoardGraph}
 """By the name that a policy file holds. Each is a dataclass with `features` and `apply`."""

@@ -7,7 +7,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class TrainedPolicy:
     def __call__(self, observations: Any, action_mask: Any = None) -> NDArray[np.int64]:
         """The actions for observations with any leading axes. `action_mask` rules some out."""
         observations, shape = np.asarray(observations), tuple(self.about["shape"])
-        if observations.shape[observations.ndim - len(shape) :] != shape:
+        if not self._fits(observations.shape[observations.ndim - len(shape) :]):
             raise ValueError(
                 f"the policy takes observations of shape {shape}, not {observations.shape}"
             )
@@ -75,8 +75,13 @@ class TrainedPolicy:
         found = describe_observations(envs, self.about["form"])
         for name, value in self.about["form"].items():
             self._require(name, value, found["form"][name])
-        for name in ("shape", "count"):
+        for name in ("count",) if self._fits(found["shape"] or ()) else ("shape", "count"):
             self._require(f"observations of the {name}", self.about[name], found[name])
+
+    def _fits(self, shape: Sequence[int]) -> bool:
+        trained = self.about["shape"]
+        fixed = len(trained) - self._network.free_axes
+        return len(shape) == len(trained) and [*shape[:fixed]] == [*trained[:fixed]]
 
     @staticmethod
     def _require(what: str, trained: Any, found: Any) -> None:

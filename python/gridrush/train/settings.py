@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from gridrush.train.board_graph import BoardGraph
 from gridrush.train.networks import Mlp
 
 
@@ -96,12 +97,13 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
         (
             {},
             Settings(
-                options={"observation": "tensor", "shuffle": True},
+                options={"observation": "tensor"},
                 form=("observation",),
-                rows=128,
-                steps=500_000,
-                learning_rate=1e-3,
-                episodes=1000,
+                learner="imitation",
+                network=BoardGraph(),
+                steps=16_000_000,
+                learning_rate=6e-3,
+                episodes=500,
             ),
         )
     ],
