@@ -75,13 +75,13 @@ class BoardGraph:
         planes = observations.reshape(-1, *observations.shape[-3:])
         boards, (y, x) = np.arange(len(planes)), _place_of(planes[:, AGENT])
         legal = around((planes[:, GAPS] | planes[:, VISITED]) == 0, boards, y, x)
-        scores = np.where(legal, 0.0, ILLEGAL)
+        scores = np.zeros(legal.shape)
         if (forks := legal.sum(1) > 1).any():
             graph, numbers = graph_of(planes[forks])
             firsts = np.flatnonzero(np.diff(graph.boards, prepend=-1))
             outputs = self.outputs(weights, graph, np, lambda each: np.add.reduceat(each, firsts))
-            scores[forks] += outputs[choices(numbers, boards[: len(numbers)], y[forks], x[forks])]
-        return scores.reshape(*observations.shape[:-3], len(ACTION_MOVES))
+            scores[forks] = outputs[choices(numbers, boards[: len(numbers)], y[forks], x[forks])]
+        return np.where(legal, scores, ILLEGAL).reshape(*observations.shape[:-3], len(ACTION_MOVES))
 
     def outputs(self, weights: Any, graph: Graph, xp: Any, by_board: Callable[[Any], Any]) -> Any:
         """Those of every node, in one row. `by_board` adds up the nodes of each board."""
