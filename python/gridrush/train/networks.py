@@ -82,10 +82,32 @@ class Mlp:
         return units
 
 
+@dataclasses.dataclass(frozen=True)
+class PictureMlp(Mlp):
+    """Gives each colour of an image mean 0 and spread 1, without which it learns far slower."""
+
+    def init(
+        self, space: Space[Any], agents: int, outputs: int, gain: float, random: Any
+    ) -> Weights:
+        if sorted(space.shape or ())[1] <= self.stride // 2:
+            raise ValueError(f"the network needs images of over {self.stride // 2} pixels a side")
+        weights = super().init(space, agents, outputs, gain, random)
+        weights["weight0"] /= len(weights["weight0"]) ** 0.25  # Every input is active.
+        return weights
+
+    def features(self, weights: Weights, observations: Any) -> Any:
+        levels = super().features(weights, observations)
+        *leading, size = levels.shape
+        form, axis = ((size // 3, 3), -2) if observations.shape[-1] == 3 else ((3, size // 3), -1)
+        colours = levels.reshape(*leading, *form)
+        centred = colours - colours.mean(axis, keepdims=True)
+        return (centred / (centred.std(axis, keepdims=True) + 0.01)).reshape(levels.shape)
+
+
 def _dot(units: Any, matrix: Any) -> Any:
     """As one product of two matrices, which is the fastest form in both libraries."""
     return (units.reshape(-1, len(matrix)) @ matrix).reshape(*units.shape[:-1], matrix.shape[1])
 
 
-NETWORKS: dict[str, Any] = {"Mlp": Mlp, "BoardGraph": BoardGraph}
+NETWORKS: dict[str, Any] = {"Mlp": Mlp, "PictureMlp": PictureMlp, "BoardGraph": BoardGraph}
 """By the name that a policy file holds. Each is a dataclass with `features` and `apply`."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gridrush.train.board_graph import BoardGraph
-from gridrush.train.networks import Mlp
+from gridrush.train.networks import Mlp, PictureMlp
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,17 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
         )
     ],
     "Sliding": [
-        ({"variation": "image"}, replace(_SLIDING, network=Mlp((128, 128), stride=7), rows=256)),
+        (
+            {"variation": "image"},
+            replace(
+                _SLIDING,
+                network=PictureMlp((128, 128), stride=7),
+                steps=1_500_000,
+                rows=128,
+                epochs=2,
+                learning_rate=1.2e-3,
+            ),
+        ),
         ({}, _SLIDING),
     ],
     "PressurePlate": [
