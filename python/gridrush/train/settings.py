@@ -91,13 +91,15 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
             Settings(
                 options={"max_episode_steps": 200, "observation_dtype": "uint8"},
                 form=("n_agents", "sensor_range", "variant"),
-                steps=2_400_000,
-                rows=128,
-                horizon=32,
-                learning_rate=3e-3,
+                # Few rows and a long horizon: rows reach the time limit together, so a short
+                # horizon shows an update only one part of an episode, and 6 agents often get stuck.
+                rows=16,
+                horizon=128,
+                learning_rate=5e-3,
                 gamma=0.97,
-                entropy=0.05,
-                reward_scale=0.1,
+                gae_lambda=0.9,
+                entropy=0.03,
+                reward_scale=0.03,
                 temperature=1,
                 episodes=1000,
             ),
