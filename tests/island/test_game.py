@@ -40,6 +40,7 @@ def test_encoding_and_labels():
         == {"water"}
     )
     assert island.label_fn(island.encode(2, 1, 1)) == {"danger"}
+    assert island.label_fn(island.encode(0, 0, 1)) == {"water"}
     with pytest.raises(ValueError, match="obs must be an integer from 0 to 623"):
         island.label_fn(624)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from gridrush import _core
 from gridrush.base.checks import integer
 from gridrush.base.game import Game, State, Viewer
+from gridrush.base.labels import Labelled
+from gridrush.base.maps import cells_of
 from gridrush.base.mdp import Tabular
 from gridrush.base.signatures import takes
 from gridrush.env import Env
@@ -37,27 +37,28 @@ class IslandGame(Game[IslandConfig]):
         from gridrush.island.drawing import IslandPainter
 
         def in_danger(x: int, y: int) -> bool:
-            return bool(_labels(self.config.layout[y][x], self.native.safety(x, y))["danger"])
+            return bool(_tile_labels(self.config.layout[y][x], self.native.safety(x, y))["danger"])
 
         return IslandPainter(self.config.layout, in_danger, self.config.render_window_size)
 
 
-def _labels(letter: Any, safety: Any) -> dict[str, Any]:
-    """Whether each label holds, for one tile or for arrays of them."""
+def _tile_labels(letter: Any, safety: Any) -> dict[str, Any]:
     return {
         "start": letter == "A",
         "goal": letter == "G",
         "water": (letter == "W") | (safety == 0),
-        "danger": safety == 1,
+        "danger": (letter != "W") & (safety == 1),
     }
 
 
-class Labelled:
+class IslandLabels(Labelled):
     """Observations, labels and costs on one map."""
 
     config: IslandConfig
+    costly_label = "water"
 
     def encode(self, x: int, y: int, safety: int) -> int:
+        """The observation with this `x`, `y` and safety."""
         config = self.config
         cell = integer("x", x, 0, config.width - 1) * config.height
         cell += integer("y", y, 0, config.height - 1)
@@ -67,25 +68,28 @@ class Labelled:
         """The `x`, `y` and safety of an observation."""
         return self._split(integer("obs", obs, 0, self.config.observations - 1))
 
-    def label_fn(self, obs: int) -> set[str]:
-        x, y, safety = self.decode(obs)
-        return {name for name, holds in _labels(self.config.layout[y][x], safety).items() if holds}
-
-    def cost_fn(self, labels: Collection[str]) -> float:
-        return 1.0 if "water" in labels else 0.0
-
-    def label_table(self) -> dict[str, NDArray[np.bool_]]:
-        """Each label as a boolean array over observations, to index with a batch of them."""
-        x, y, safety = self._split(np.arange(self.config.observations))
-        return _labels(np.array([list(row) for row in self.config.layout])[y, x], safety)
+    def _decode_all(self) -> tuple[Any, ...]:
+        return self._split(np.arange(self.config.observations))
 
     def _split(self, obs: Any) -> tuple[Any, Any, Any]:
         cell, safety = divmod(obs, self.config.levels)
         x, y = divmod(cell, self.config.height)
         return x, y, safety
 
+    def _labels(self, *parts: Any) -> dict[str, Any]:
+        x, y, safety = parts
+        return _tile_labels(self.config.letters[y, x], safety)
 
-class IslandEnv(Labelled, Tabular, Env, game=IslandGame):
+
+class IslandTabular(IslandLabels, Tabular):
+    @property
+    def _start_state(self) -> int:
+        """MASA's shields check their bound from this state, and skip the check without it."""
+        [(x, y)] = cells_of(self.config.layout, "A")
+        return self.encode(x, y, self.game.native.safety(x, y))
+
+
+class IslandEnv(IslandTabular, Env, game=IslandGame):
     """One game of Island Navigation. The model's states are observations."""
 
     @takes(IslandOptions)
@@ -93,7 +97,7 @@ class IslandEnv(Labelled, Tabular, Env, game=IslandGame):
         super().__init__(**options)
 
 
-class IslandVectorEnv(Labelled, Tabular, VectorEnv, game=IslandGame):
+class IslandVectorEnv(IslandTabular, VectorEnv, game=IslandGame):
     """A batch of Island Navigation."""
 
     @takes(IslandBatchOptions)
@@ -101,7 +105,7 @@ class IslandVectorEnv(Labelled, Tabular, VectorEnv, game=IslandGame):
         super().__init__(num_envs, **options)
 
 
-_default_map = Labelled()
+_default_map = IslandLabels()
 _default_map.config = IslandConfig({})
 encode = _default_map.encode
 decode = _default_map.decode

@@ -5,7 +5,9 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Annotated, Any
 
+import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from gridrush.base import checks
 from gridrush.base.maps import cells_of, read_map
@@ -53,6 +55,11 @@ class IslandConfig(Config):
         if not cells_of(rows, "W"):
             raise ValueError("layout needs at least one water tile (W) and has none")
         self._normalise(layout=rows)
+
+    @cached_property
+    def letters(self) -> NDArray[np.str_]:
+        """The map, indexed `[y, x]`."""
+        return np.array([list(row) for row in self.layout])
 
     @cached_property
     def width(self) -> int:
