@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from _curve import arguments, plot
 from stable_baselines3 import PPO
 
 import gridrush
 from gridrush.adapters.sb3 import make_vec_env
+from gridrush.rollouts import Policy
 
 ENV_ID = "SlidingPuzzles-v0"
-OPTIONS = {"w": 3, "h": 2, "variation": "onehot", "max_episode_steps": 100}
+OPTIONS: dict[str, Any] = {"w": 3, "h": 2, "variation": "onehot", "max_episode_steps": 100}
 ROWS, HORIZON = 256, 32
+EVALUATION_SEED = 10**6
 
 
-def success_rate(choose: Callable[[Any, Any], Any]) -> float:
-    """Of 1,000 boards, each played once."""
-    envs = gridrush.make_vec(ENV_ID, 1000, autoreset_mode="Disabled", **OPTIONS)
-    observations, info = envs.reset(seed=10**6)
-    for _ in range(OPTIONS["max_episode_steps"]):
-        observations, _, _, _, info = envs.step(choose(envs, observations))
-    return float(np.mean(info["is_success"]))
+def success_rate(policy: Policy) -> float:
+    """On 1,000 boards, each played once."""
+    return gridrush.evaluate(ENV_ID, policy, 1000, EVALUATION_SEED, **OPTIONS).success_rate
 
 
 def main() -> None:
@@ -48,11 +44,11 @@ def main() -> None:
     while learner.num_timesteps < args.steps:
         learner.learn(min(8 * ROWS * HORIZON, args.steps), reset_num_timesteps=False)
         counts.append(learner.num_timesteps)
-        rates.append(success_rate(lambda _, seen: learner.predict(seen, deterministic=True)[0]))
+        rates.append(success_rate(lambda seen: learner.predict(seen, deterministic=True)[0]))
         print(
             f"{counts[-1]:>9,} steps  {time.perf_counter() - start:5.1f} s  {rates[-1]:.1%} solved"
         )
-    expert = success_rate(lambda envs, _: envs.expert_actions())
+    expert = success_rate("expert")
     plot(args.plot, ("steps", counts), {"success rate": ({"PPO": rates}, "expert", expert)})
 
 

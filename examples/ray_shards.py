@@ -1,4 +1,4 @@
-"""One rollout split over Ray actors. Row `i` has seed `s + i` wherever it runs."""
+"""One batch split over Ray actors. A row plays the same episodes wherever it runs."""
 
 from __future__ import annotations
 
@@ -9,37 +9,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gridrush
-from gridrush.vector import Rollout
 
-ENV_ID, OPTIONS = "SlidingPuzzles-v0", {"w": 3, "max_episode_steps": 50}
+ENV_ID = "SlidingPuzzles-v0"
+OPTIONS: dict[str, Any] = {"w": 3, "max_episode_steps": 50}
+FIELDS = ("observations", "actions", "rewards", "terminations", "truncations")
+
+Arrays = list[NDArray[Any]]
 
 
 class Shard:
-    def __init__(self, rows: int, first_seed: int) -> None:
-        self.envs = gridrush.make_vec(ENV_ID, rows, num_threads=1, **OPTIONS)
-        self.envs.reset(seed=first_seed)
+    """These rows of a batch that was reset with `seed`."""
 
-    def rollout(self, actions: NDArray[Any]) -> Rollout:
-        return self.envs.rollout(actions)
+    def __init__(self, rows: range, seed: int) -> None:
+        self.envs = gridrush.make_vec(ENV_ID, len(rows), num_threads=1, **OPTIONS)
+        self.envs.reset(seed=self.envs.row_seeds(seed, first=rows.start))
+
+    def collect(self, steps: int) -> Arrays:
+        run = self.envs.collect("expert", steps, epsilon=0.3)
+        return [getattr(run, name) for name in FIELDS]
 
 
-def sharded_rollout(actions: NDArray[Any], seed: int, shards: int) -> Rollout:
-    import ray
+def split(rows: int, shards: int) -> list[range]:
+    return [range(rows * i // shards, rows * (i + 1) // shards) for i in range(shards)]
 
-    parts = np.array_split(np.arange(actions.shape[1]), shards)
-    actors = [ray.remote(Shard).remote(len(rows), seed + int(rows[0])) for rows in parts]
-    calls = [
-        actor.rollout.remote(actions[:, rows]) for actor, rows in zip(actors, parts, strict=True)
-    ]
-    return Rollout(*(np.concatenate(field, axis=1) for field in zip(*ray.get(calls), strict=True)))
+
+def joined(parts: list[Arrays]) -> Arrays:
+    return [np.concatenate(field, axis=1) for field in zip(*parts, strict=True)]
+
+
+def equals_one_batch(sharded: Arrays, seed: int) -> bool:
+    steps, rows = sharded[FIELDS.index("rewards")].shape
+    envs = gridrush.make_vec(ENV_ID, rows, **OPTIONS)
+    envs.reset(seed=seed)
+    run = envs.collect("expert", steps, epsilon=0.3)
+    return all(map(np.array_equal, sharded, (getattr(run, name) for name in FIELDS)))
 
 
 def main() -> None:
-    actions = np.random.default_rng(0).integers(4, size=(200, 1001))
-    sharded = sharded_rollout(actions, seed=7, shards=2)
-    whole = gridrush.make_vec(ENV_ID, actions.shape[1], **OPTIONS)
-    whole.reset(seed=7)
-    print("identical to one batch:", all(map(np.array_equal, sharded, whole.rollout(actions))))
+    import ray
+
+    actors = [ray.remote(Shard).remote(rows, 7) for rows in split(1001, shards=2)]
+    sharded = joined(ray.get([actor.collect.remote(200) for actor in actors]))
+    print("identical to one batch:", equals_one_batch(sharded, 7))
 
 
 if __name__ == "__main__":

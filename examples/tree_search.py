@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 from _curve import arguments, plot
+from numpy.typing import NDArray
 
 import gridrush
-from gridrush.env import Env
 
 ENV_ID = "SlidingPuzzles-v0"
 WIDTHS = [4, 16, 64, 256, 1024]
 GIVE_UP = 300
 
 
-def beam_search(env: Env, width: int) -> int:
-    """The moves to the first solution. Each level of the tree is one step of one batch."""
+def beam_search(root: NDArray[np.uint32], width: int) -> int:
+    """The moves from a snapshot to the first solution. A level of the tree is one batched step."""
     tree = gridrush.make_vec(ENV_ID, 4 * width, w=3, autoreset_mode="Disabled")
     actions = np.tile(np.arange(4), width)
-    beam, seen = env.get_state(), {env.observe().tobytes()}
+    beam, seen = root[None], {tree.observe(root).tobytes()}
     for depth in range(1, GIVE_UP):
         tree.set_state(beam[np.arange(4 * width) // 4 % len(beam)])
         boards, rewards, solved, _, _ = tree.step(actions)
@@ -34,21 +34,14 @@ def beam_search(env: Env, width: int) -> int:
     return GIVE_UP
 
 
-def expert_moves(env: Env) -> int:
-    moves = 1
-    while not env.step(env.expert_action())[2]:
-        moves += 1
-    return moves
-
-
 def main() -> None:
     args = arguments(__doc__, __file__, boards=100)
-    env = gridrush.make(ENV_ID, w=3)
-    lengths = []
-    for board in range(args.boards):
-        env.reset(seed=args.seed + board)
-        lengths.append([*(beam_search(env, width) for width in WIDTHS), expert_moves(env)])
-    *found, optimum = np.mean(lengths, axis=0)
+    envs = gridrush.make_vec(ENV_ID, args.boards, w=3)
+    envs.reset(seed=args.seed)
+    roots = envs.get_state()
+    found = [float(np.mean([beam_search(root, width) for root in roots])) for width in WIDTHS]
+    # With the same seed, episode `i` of an evaluation starts from the board of row `i`.
+    optimum = gridrush.evaluate(ENV_ID, "expert", args.boards, args.seed, w=3).lengths.mean()
     for width, moves in zip(WIDTHS, found, strict=True):
         print(f"width {width:>4}: {moves:.2f} moves")
     print(f"optimum: {optimum:.2f} moves")
