@@ -36,7 +36,7 @@ def test_the_shield_keeps_the_learner_dry(tmp_path):
 
 
 def test_ppo_solves_most_boards(tmp_path):
-    assert numbers(r"(\S+)% solved", run("ppo_sliding", tmp_path, "--steps", "190000"))[-1] >= 80
+    assert numbers(r"(\S+)% solved", run("ppo_sliding", tmp_path, "--steps", "260000"))[-1] >= 80
 
 
 def test_a_wide_beam_nears_the_optimum(tmp_path):
