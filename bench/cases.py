@@ -57,6 +57,17 @@ def stepping(envs: Any, actions: NDArray[Any], observation_bytes: int = 0) -> Wo
     return Workload(run, actions.shape[0] * actions.shape[1], observation_bytes)
 
 
+def scanning(reset: Any, step: Any, space: gymnasium.Space[Any], rows: int) -> Workload:
+    """`lax.scan` over `vmap(step)` that keeps every output."""
+    import jax
+
+    steps = max(STEPS_IN_TURN, 16_384 // rows)
+    state = jax.jit(jax.vmap(reset))(jax.random.split(jax.random.PRNGKey(0), rows))
+    actions = jax.numpy.asarray(draw(space, steps, rows, dtype="int32"))
+    scan = jax.jit(lambda first, moves: jax.lax.scan(jax.vmap(step), first, moves))
+    return Workload(lambda: jax.block_until_ready(scan(state, actions)), steps * rows)
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
@@ -65,6 +76,9 @@ class Case:
 
     def single(self, **options: Any) -> Workload:
         return loop(gridrush.make(self.env_id, **self.options | options))
+
+    def made(self) -> Workload:
+        return loop(gymnasium.make(self.env_id, **self.options))
 
     def reference(self) -> Workload:
         return loop(gridrush.reference.make(self.env_id, **self.options), 100)
@@ -88,6 +102,34 @@ class Case:
         envs = self.envs(rows, **options)
         actions = draw(envs.single_action_space, steps, rows)
         return Workload(lambda: envs.rollout(actions), rows * steps)
+
+    def collect(self, rows: int, steps: int, policy: Any = "random", **options: Any) -> Workload:
+        envs = self.envs(rows, **options)
+        return Workload(lambda: envs.collect(policy, steps), rows * steps)
+
+    def table(self) -> NDArray[np.float64]:
+        """A policy with other chances in every state."""
+        traits = self.envs(1).game.native.traits
+        return np.random.default_rng(0).dirichlet([1] * traits.actions, traits.states)
+
+    def observing(self, rows: int, **options: Any) -> Workload:
+        envs = self.envs(rows, **options)
+        states = envs.get_state()
+        return Workload(lambda: envs.observe(states), rows)
+
+    def scan(self, rows: int) -> Workload:
+
+        env = gridrush.adapters.jax.make(self.env_id, **self.options)
+
+        def step(state: Any, action: Any) -> Any:
+            state, observation, reward, terminated, truncated, _ = env.step(state, action)
+            return state, (observation, reward, terminated | truncated)
+
+        return scanning(lambda key: env.reset(key)[0], step, env.action_space, rows)
+
+    def torchrl(self, rows: int) -> Workload:
+        env = gridrush.adapters.torchrl.make_env(self.env_id, rows, num_threads=1, **self.options)
+        return Workload(lambda: env.rollout(16, break_when_any_done=False), 16 * rows)
 
     def sb3(self, rows: int) -> Workload:
         from gridrush.adapters.sb3 import make_vec_env

@@ -13,8 +13,7 @@ import gymnasium
 import numpy as np
 from timing import Workload
 
-import gridrush
-from cases import STEPS_IN_TURN, loop, stepping
+from cases import STEPS_IN_TURN, loop, scanning, stepping
 
 
 def _actions(steps: int, rows: int, dtype: str = "int32") -> Any:
@@ -74,20 +73,46 @@ def jax_cliff_walk_scan(rows: int, steps: int) -> Workload:
     return Workload(lambda: [np.asarray(output) for output in scan(actions)], steps * rows)
 
 
-def jumanji_sliding(rows: int, side: int = 3) -> Workload:
-    """One batched reset in 500 steps: its `AutoResetWrapper` is far slower under `vmap`."""
+def jax_cliff_walk_drawing(rows: int, steps: int) -> Workload:
+    """A scan that draws its own random actions, all in one call, and returns them too."""
     import jax
+
+    state, step = _cliff_walk(rows)
+
+    @jax.jit
+    def play(key: Any) -> Any:
+        actions = jax.random.randint(key, (steps, rows), 0, 4)
+        return actions, *jax.lax.scan(step, state, actions)[1]
+
+    key = jax.random.PRNGKey(0)
+    return Workload(lambda: [np.asarray(output) for output in play(key)], steps * rows)
+
+
+def _jumanji(side: int) -> tuple[Callable[[Any], Any], Callable[[Any, Any], Any]]:
     from jumanji.environments import SlidingTilePuzzle
     from jumanji.environments.logic.sliding_tile_puzzle.generator import RandomWalkGenerator
 
     game = SlidingTilePuzzle(RandomWalkGenerator(side, 100))
-    reset, keys = jax.jit(jax.vmap(game.reset)), jax.random.split(jax.random.PRNGKey(0), rows)
 
     def step(state: Any, action: Any) -> Any:
         state, result = game.step(state, action)
         return state, (result.observation.puzzle, result.reward, result.step_type)
 
-    return _jitted_steps(lambda: reset(keys)[0], jax.vmap(step), rows, 500)
+    return lambda key: game.reset(key)[0], step
+
+
+def jumanji_scan(rows: int) -> Workload:
+    """Without any resets."""
+    return scanning(*_jumanji(3), gymnasium.spaces.Discrete(4), rows)
+
+
+def jumanji_sliding(rows: int, side: int = 3) -> Workload:
+    """One batched reset in 500 steps: its `AutoResetWrapper` is far slower under `vmap`."""
+    import jax
+
+    reset, step = _jumanji(side)
+    start, keys = jax.jit(jax.vmap(reset)), jax.random.split(jax.random.PRNGKey(0), rows)
+    return _jitted_steps(lambda: start(keys), jax.vmap(step), rows, 500)
 
 
 def envpool_cliff_walk(rows: int) -> Workload:
@@ -98,8 +123,9 @@ def envpool_cliff_walk(rows: int) -> Workload:
     return stepping(envs, _actions(4, rows))
 
 
-def gymnasium_cliff_walk() -> Workload:
-    return loop(gymnasium.make("CliffWalking-v1"))
+def gymnasium_cliff_walk(bare: bool) -> Workload:
+    env = gymnasium.make("CliffWalking-v1")
+    return loop(env.unwrapped if bare else env)
 
 
 def original_sliding(**options: Any) -> Workload:
@@ -115,9 +141,9 @@ def original_sparc(records: list[dict[str, Any]]) -> Any:
     return GymEnvSPaRC(puzzles=pd.DataFrame(records), traceback=False, max_steps=200)
 
 
-def sb3_dummy_over_reference(env_id: str, rows: int, **options: Any) -> Workload:
+def sb3_dummy(make: Callable[..., Any], env_id: str, rows: int, **options: Any) -> Workload:
     from stable_baselines3.common.vec_env import DummyVecEnv
 
-    envs = DummyVecEnv([lambda: gridrush.reference.make(env_id, **options)] * rows)
+    envs = DummyVecEnv([lambda: make(env_id, **options)] * rows)
     envs.reset()
     return stepping(envs, _actions(8, rows))

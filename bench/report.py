@@ -1,4 +1,4 @@
-"""Measure everything in docs/performance.md and rewrite its tables and its plot."""
+"""Measure, and rewrite the tables of README.md, docs/performance.md and bench/README.md."""
 
 from __future__ import annotations
 
@@ -17,9 +17,10 @@ import peers
 import targets
 from matplotlib.figure import Figure
 from PIL import Image
+from results import HEADER
 from timing import Workload, one_core, rates, short
 
-from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, SLIDING, SPARC, TORNADO, Case, loop
+from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, PLATE, SLIDING, SPARC, TORNADO, Case, loop
 from gridrush import _core, sparc
 from gridrush.base.cores import available_cores
 from gridrush.sparc.puzzles import BUILT_IN
@@ -54,6 +55,38 @@ def batch_curves() -> Curves:
         name: {rows: rate(build(rows)) for rows in ROWS if name != IMAGE.name or rows <= 4096}
         for name, build in builders.items()
     }
+
+
+def headline() -> str:
+    """Bare `step` beside a whole rollout, which draws its actions and counts its episodes."""
+    rows = []
+    for case in HEADLINE:
+        size = 256 if case is IMAGE else 1024
+        steps = max(4, min(64, (4 << 20) // (size * case.batch(size).observation_bytes)))
+        collects = (
+            case.collect(size, steps, policy, episode_statistics=True)
+            for policy in ("random", "expert")
+        )
+        rows.append(
+            [case.name, *map(short, rates(case.single(), case.batch(size), *collects, repeats=7))]
+        )
+    return markdown(
+        ["Game", "One environment", "`step`", '`collect("random")`', '`collect("expert")`'], rows
+    )
+
+
+def interfaces() -> str:
+    rows = []
+    for case in (ISLAND, TORNADO, ONEHOT, PLATE):
+        builders = case.scan, case.torchrl, case.sb3 if case is not PLATE else None
+        cells = [
+            short(rate(build(size))) if build else "" for build in builders for size in (24, 3000)
+        ]
+        rows.append([case.name, *cells])
+    names = ("JAX scan", "TorchRL", "SB3")
+    return markdown(
+        ["Game", *(f"{name}, N={size:,}" for name in names for size in (24, 3000))], rows
+    )
 
 
 def single_rates(picture_folder: str) -> dict[str, list[float | None]]:
@@ -104,7 +137,7 @@ actions = cases.draw(case.envs(1).single_action_space, 8, {rows}, dtype="uint8")
 before = peak()
 envs = case.envs({rows})
 cases.stepping(envs, actions).run()
-print(envs._driver.row_bytes, (peak() - before) // 1024)
+print(envs.game.native.traits.row_bytes, (peak() - before) // 1024)
 """
     state, peak = subprocess.check_output(
         [sys.executable, "-c", code], cwd=BENCH, text=True
@@ -127,9 +160,10 @@ def main() -> None:
     parser.add_argument("--puzzles", default=BUILT_IN, help="SPaRC puzzles for the targets")
     args = parser.parse_args()
     parts = {"machine": machine()}
-    parts["targets"] = "\n".join([targets.HEADER, *map(str, targets.measure(args.puzzles))])
+    parts["targets"] = "\n".join([HEADER, *map(str, targets.measure(args.puzzles))])
     with one_core(), tempfile.TemporaryDirectory() as folder:
         singles, curves = single_rates(folder), batch_curves()
+        parts |= {"headline": headline(), "interfaces": interfaces()}
     plot(curves, singles)
 
     def cells(values: list[float | None]) -> list[str]:
@@ -146,12 +180,12 @@ def main() -> None:
     parts["memory"] = markdown(
         ["Game", "State, bytes a row", "N", "Peak, MiB"], list(map(memory, HEADLINE))
     )
-    page = DOCS / "performance.md"
-    text = page.read_text(encoding="utf-8")
-    for name, part in parts.items():
-        marked = rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)"
-        text = re.sub(marked, lambda match, part=part: f"{match[1]}{part}\n{match[2]}", text)
-    page.write_text(text, encoding="utf-8")
+    for page in (BENCH.parent / "README.md", DOCS / "performance.md", BENCH / "README.md"):
+        text = page.read_text(encoding="utf-8")
+        for name, part in parts.items():
+            marked = rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)"
+            text = re.sub(marked, lambda match, part=part: f"{match[1]}{part}\n{match[2]}", text)
+        page.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

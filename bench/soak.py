@@ -23,6 +23,8 @@ def main() -> None:
             case.batch(8),
             case.batch(256, autoreset_mode="SameStep", max_episode_steps=20),
             case.rollout(256, 16),
+            case.collect(256, 16, episode_statistics=True),
+            case.observing(100),
             case.single(),
         ]
         steps, sizes, start = 0, [], time.perf_counter()

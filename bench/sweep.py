@@ -1,7 +1,7 @@
 """Look for slow spots: python bench/sweep.py [--match TEXT] [--part PART]
 
 `steps` gives each case's cost at each batch size as a multiple of its floor, which is a copy of
-everything that the step returns. `variants` and `calls` give nanoseconds per row.
+everything that the step returns. The other parts give nanoseconds per row.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 
+import gymnasium
 import numpy as np
 from timing import Workload, memory_copy, rates
 
@@ -63,6 +64,27 @@ def nanoseconds(workloads: Iterable[Workload]) -> list[str]:
     return [f"{1e9 / rate:,.1f}" for rate in quick(*workloads)]
 
 
+def policies(cases: list[Case]) -> None:
+    def new_calls(case: Case, rows: int) -> dict[str, Workload]:
+        steps, envs = max(2, 3000 // rows), case.envs(rows)
+        moves, out = draw(envs.single_action_space, rows), envs.observe()
+        is_text = isinstance(envs.single_observation_space, gymnasium.spaces.Text)
+        return {
+            "rollout": case.rollout(rows, steps),
+            "random": case.collect(rows, steps),
+            "statistics": case.collect(rows, steps, episode_statistics=True),
+            "function": case.collect(rows, steps, lambda _: moves),
+            "step(out=)": Workload(lambda: envs.step(moves, None if is_text else out), rows),
+            "info=False": case.batch(rows, info=False),
+            "observe": case.observing(rows),
+        }
+
+    for rows in (3, 100, 10_000):
+        print(f"\nN={rows:,}", end="")
+        timed = ((case.name, nanoseconds(new_calls(case, rows).values())) for case in cases)
+        table(new_calls(cases[0], 1), timed)
+
+
 def other_calls(case: Case, rows: int) -> dict[str, Workload]:
     envs = case.envs(rows)
     state, tenth = envs.get_state(), {"reset_mask": np.arange(rows) % 10 == 0}
@@ -93,7 +115,7 @@ def calls(cases: list[Case]) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (steps, variants, calls)}
+    parts = {part.__name__: part for part in (steps, variants, policies, calls)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--match", default="", help="only cases whose name holds this")
     parser.add_argument("--part", choices=parts)

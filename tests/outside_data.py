@@ -15,7 +15,8 @@ FOLDER = Path(os.environ.get("GRIDRUSH_TEST_DATA", Path(__file__).parents[2] / "
 def outside_path(name):
     path = FOLDER / name
     if not path.exists():
-        pytest.skip(f"{name} is not in {FOLDER}; set GRIDRUSH_TEST_DATA to its folder")
+        stop = pytest.fail if os.environ.get("GRIDRUSH_TEST_DATA") else pytest.skip
+        stop(f"{name} is not in {FOLDER}; set GRIDRUSH_TEST_DATA to its folder")
     return path
 
 
