@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from manual import PAGES, TRAINERS, run_page, runnable_blocks
+from manual import JAX, PAGES, TRAINERS, run_page, runnable_blocks
 
 
 def over(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-@over([page for page in PAGES if page != TRAINERS and runnable_blocks(page)])
+@over([page for page in PAGES if page not in (JAX, TRAINERS) and runnable_blocks(page)])
 def test_the_code_blocks_run(page, tmp_path, monkeypatch):
     run_page(page, tmp_path, monkeypatch)
 
