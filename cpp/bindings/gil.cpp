@@ -36,7 +36,8 @@ WithoutGil::WithoutGil() { release_gil(); }
 WithoutGil::~WithoutGil() { take_gil(); }
 
 void raise_pending_signal() {
-  if (released == nullptr) return run_signal_handlers();
+  // XLA calls the core without the GIL, from threads that Python may not know.
+  if (released == nullptr) return PyGILState_Check() != 0 ? run_signal_handlers() : void();
   struct WithGil {
     WithGil() { take_gil(); }
     ~WithGil() { release_gil(); }

@@ -92,6 +92,7 @@ class JaxEnv:
 
     def expert_action(self, state: jax.Array) -> Any:
         """The built-in expert's move."""
+        self._native.run(Call.read, Part.expert, [np.empty(0)], [])  # Builds its tables now.
         return self._read(Part.expert, state)
 
     def global_state(self, state: jax.Array) -> Any:
