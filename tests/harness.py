@@ -12,8 +12,8 @@ MODES = ["NextStep", "SameStep", "Disabled"]
 
 
 GAMES = [
-    importlib.import_module(f"{path.parent.name}.cases")
-    for path in sorted(Path(__file__).parent.glob("*/cases.py"))
+    importlib.import_module(f"games.{path.parent.name}.cases")
+    for path in sorted(Path(__file__).parent.glob("games/*/cases.py"))
 ]
 CASES = [case for game in GAMES for case in game.CASES]
 

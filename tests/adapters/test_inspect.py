@@ -1,21 +1,15 @@
 """Both tasks on Inspect's mock model, with players that see only the questions."""
 
 import re
-import sys
 from importlib.metadata import entry_points
 
+import inspect_ai
 import pytest
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
+from games.sparc.boards import corner_to_corner
 from gridrush import sparc
-from sparc.boards import corner_to_corner
-
-# One of Inspect's dependencies would take the folder tests/tornado for the web server of that name.
-with pytest.MonkeyPatch.context() as patch:
-    patch.setitem(sys.modules, "tornado", None)
-    import inspect_ai
-    from inspect_ai.model import ModelOutput, ModelUsage, get_model
-
-    from gridrush.adapters import inspect_tasks
+from gridrush.adapters import inspect_tasks
 
 PUZZLES = sparc.generate(4, seed=9)
 WORDS = {(1, 0): "right", (0, -1): "up", (-1, 0): "left", (0, 1): "down"}

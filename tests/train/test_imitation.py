@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import gridrush
+from games.sparc.boards import disguised
 from gridrush import sparc
 from gridrush.train import lessons
 from gridrush.train.board_graph import ILLEGAL, BoardGraph, graph_of
 from gridrush.train.run import Run
 from gridrush.train.settings import SETTINGS, settings_for
-from sparc.boards import disguised
 
 ID = "env-SPaRC-v0"
 TINY = BoardGraph(width=16, hidden=32, layers=2)

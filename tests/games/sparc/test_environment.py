@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridrush
+from games.sparc.boards import corner_to_corner, puzzle_of, small_puzzles
 from gridrush import sparc
 from gridrush.sparc.options import BASE_PLANES, CHANNELS
 from harness import assert_same, play
 from outside_data import digest, recorded
-from sparc.boards import corner_to_corner, puzzle_of, small_puzzles
 
 ID = "env-SPaRC-v0"
 both = pytest.mark.parametrize(

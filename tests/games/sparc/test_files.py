@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.sparc.boards import corner_to_corner
 from gridrush import sparc
 from gridrush.sparc import library
 from gridrush.sparc.puzzles import files, json_text
-from sparc.boards import corner_to_corner
 
 SMALL, LARGE = corner_to_corner(1, name="small"), corner_to_corner(4, name="large")
 VALUES = st.recursive(

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridrush
+from games.sparc.boards import corner_to_corner, plays_to_success, rows_of, small_puzzles
 from gridrush import sparc
 from gridrush.sparc.puzzles.moves import to_moves
 from outside_data import recorded
-from sparc.boards import corner_to_corner, plays_to_success, rows_of, small_puzzles
 
 SAMPLES = Path(__file__).parent / "samples"
 PUZZLES = sparc.load(SAMPLES / "puzzles.jsonl")

@@ -6,11 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridrush
-from gridrush import sparc
-from gridrush.sparc import reference_rules
-from gridrush.sparc.puzzles.moves import to_moves, to_path
-from outside_data import recorded
-from sparc.boards import (
+from games.sparc.boards import (
     CROWD,
     complete_paths,
     corner_to_corner,
@@ -18,6 +14,10 @@ from sparc.boards import (
     puzzle_of,
     small_puzzles,
 )
+from gridrush import sparc
+from gridrush.sparc import reference_rules
+from gridrush.sparc.puzzles.moves import to_moves, to_path
+from outside_data import recorded
 
 BOARD = puzzle_of("""
     S +   + +   +

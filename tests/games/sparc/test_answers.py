@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.sparc.boards import corner_to_corner, puzzle_of
 from gridrush import sparc
 from gridrush.sparc.answers import parse_move
 from outside_data import recorded
-from sparc.boards import corner_to_corner, puzzle_of
 
 PUZZLE = corner_to_corner(1)
 RIGHT = "(0,0), (1, 0) -> (2,\n0) (2,1) (2,2)"

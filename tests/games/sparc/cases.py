@@ -1,8 +1,8 @@
 from hypothesis import strategies as st
 
 from case import Case
+from games.sparc.boards import corner_to_corner, small_puzzles
 from gridrush import sparc
-from sparc.boards import corner_to_corner, small_puzzles
 
 ID = "env-SPaRC-v0"
 SMALL = sparc.generate(7, seed=3, width=3, height=2)

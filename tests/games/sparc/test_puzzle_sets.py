@@ -16,11 +16,11 @@ from gymnasium.envs.registration import EnvSpec
 from hypothesis import given
 
 import gridrush
+from games.sparc.boards import corner_to_corner, small_puzzles
 from gridrush import sparc
 from gridrush.sparc import reference_search
 from harness import assert_same, play
 from outside_data import recorded
-from sparc.boards import corner_to_corner, small_puzzles
 
 ID = "env-SPaRC-v0"
 SAMPLES = Path(__file__).parent / "samples"

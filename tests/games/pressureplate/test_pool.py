@@ -8,10 +8,10 @@ import pytest
 from gymnasium.envs.registration import EnvSpec
 
 import gridrush
+from games.pressureplate.cases import DICTIONARY, ID, POOL, TINY
+from games.pressureplate.test_generator import run
 from gridrush.pressureplate import generate, parallel_env, pool
 from harness import assert_same, sealed
-from pressureplate.cases import DICTIONARY, ID, POOL, TINY
-from pressureplate.test_generator import run
 
 MAPS = generate(12, 3, seed=0)
 

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from PIL import Image
 
 import gridrush
+from games.sparc.boards import SYMBOLS, corner_to_corner, puzzle_of
 from gridrush import sparc
 from gridrush.base.drawing.canvas import GOLD, NIGHT
 from gridrush.cli import cli
-from sparc.boards import SYMBOLS, corner_to_corner, puzzle_of
 
 ID = "env-SPaRC-v0"
 

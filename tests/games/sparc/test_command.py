@@ -2,12 +2,12 @@ import json
 
 import pytest
 
+from games.sparc.boards import corner_to_corner, puzzle_of
 from gridrush import sparc
 from gridrush.cli import main
 from gridrush.sparc.puzzles.fields import write_solutions
 from gridrush.sparc.puzzles.files import read_records, write_records
 from gridrush.sparc.puzzles.moves import to_path
-from sparc.boards import corner_to_corner, puzzle_of
 
 
 @pytest.fixture

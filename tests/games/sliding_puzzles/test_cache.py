@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from games.sliding_puzzles.test_pictures import make
 from gridrush.cli import cli
 from gridrush.sliding_puzzles import cache, decoding
-from sliding_puzzles.test_pictures import make
 
 GREYS = list(range(10, 50))
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.sparc.boards import corner_to_corner, disguised, puzzle_of
 from gridrush import sparc
 from gridrush._core.sparc import canonical_form
 from gridrush.sparc import reference_rules
@@ -12,7 +13,6 @@ from gridrush.sparc.baselines import BASELINES
 from gridrush.sparc.puzzles import Kind
 from gridrush.sparc.puzzles.moves import to_path
 from outside_data import recorded
-from sparc.boards import corner_to_corner, disguised, puzzle_of
 
 
 def rules_in(puzzle):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import gridrush
+from games.island.cases import layouts
 from gridrush import island
-from island.cases import layouts
 from outside_data import recorded
 
 ID = "IslandNavigation-v0"

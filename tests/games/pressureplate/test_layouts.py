@@ -8,9 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gridrush
+from games.pressureplate.cases import BRANCHING, DICTIONARY, ID, TINY, dictionary, rooms_layout
 from gridrush.pressureplate.layouts import DOORS, Layout, around
 from harness import assert_same
-from pressureplate.cases import BRANCHING, DICTIONARY, ID, TINY, dictionary, rooms_layout
 
 
 def test_a_map_reads_the_same_however_it_is_typed():

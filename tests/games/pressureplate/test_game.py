@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import gridrush
+from games.pressureplate.cases import BRANCHING, ID, TINY
 from harness import assert_same, sealed
 from outside_data import digest, recorded
-from pressureplate.cases import BRANCHING, ID, TINY
 
 UP, DOWN, LEFT, RIGHT, STAY = range(5)
 AGENTS, PLATES, DOORS, GOAL, WALLS = range(5)

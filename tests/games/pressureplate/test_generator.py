@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.pressureplate.test_layouts import expert_steps
 from gridrush.cli import main
 from gridrush.pressureplate import generate
 from gridrush.pressureplate.layouts import Layout, around
-from pressureplate.test_layouts import expert_steps
 
 
 @settings(max_examples=60)

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
+from games.sliding_puzzles.test_pictures import SOLVED, make
 from gridrush.sliding_puzzles import decoding
-from sliding_puzzles.test_pictures import SOLVED, make
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
+from games.sparc.boards import corner_to_corner
 from gridrush import sparc
 from outside_data import recorded
-from sparc.boards import corner_to_corner
 
 
 @pytest.mark.parametrize("name", ["sparc_puzzles", "sparc_corner_cases"])

@@ -7,10 +7,10 @@ from pettingzoo import test as zoo
 from pettingzoo.test.state_test import state_test
 
 import gridrush
+from games.pressureplate.cases import TINY
 from gridrush import pressureplate
 from gridrush.pressureplate import env, parallel_env
 from harness import assert_same
-from pressureplate.cases import TINY
 
 
 @pytest.mark.filterwarnings("ignore")  # They send unknown options, and offer advice on style.

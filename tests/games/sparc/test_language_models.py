@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from games.sparc.boards import corner_to_corner, puzzle_of, small_puzzles
 from gridrush import sparc
 from gridrush.sparc.prompts import move_prompt
-from sparc.boards import corner_to_corner, puzzle_of, small_puzzles
 
 PUZZLES = sparc.generate(3, seed=1, level=3)
 RIGHT = [f"So: #### {sparc.solve(puzzle)[0]}" for puzzle in PUZZLES]
