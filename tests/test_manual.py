@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from manual import JAX, PAGES, TRAINERS, run_page, runnable_blocks
+from manual import BLOCK, JAX, PAGES, TRAINERS, run_page, runnable_blocks
 
 
 def over(pages):
@@ -16,7 +16,8 @@ def test_the_code_blocks_run(page, tmp_path, monkeypatch):
 
 @over(PAGES)
 def test_the_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    prose = BLOCK.sub("", page.read_text("utf-8"))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

@@ -84,6 +84,10 @@ concept Tabular = requires(const G game, const typename G::State state) {
 template <class G>
 concept ChoosesObserver = requires(const G game) { game.with_observer(std::identity{}); };
 
+// The same for `inform`.
+template <class G>
+concept ChoosesInformer = requires(const G game) { game.with_informer(std::identity{}); };
+
 // A game whose expert needs tables. It builds them if they are not there yet, from any thread.
 template <class G>
 concept PreparesExpert = requires(const G game) { game.prepare_expert(); };
@@ -121,7 +125,7 @@ concept Game = requires(const G game, typename G::State state, Move<G> move, Rng
   { game.info } -> std::convertible_to<Fields>;
   { game.named } -> std::convertible_to<Fields>;
   requires ChoosesObserver<G> || requires { game.observe(state, out); };
-  game.inform(state, out);
+  requires ChoosesInformer<G> || requires { game.inform(state, out); };
   game.describe(state, out);
 
   // The stored form of a state. `load` returns false for words that no `save` could have written.

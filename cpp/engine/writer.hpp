@@ -66,13 +66,20 @@ class Writer {
   template <class Block, class Count>
   void inform(Block block, Count count, const Arrays& arrays, size_t at) const {
     pass<Count>([=, *this, &arrays] {
-      each(block, count, arrays, at, [&](const Row<G>& row, Output out) {
-        game_.inform(row.state, out);
-        if constexpr (Costly<G>) {
-          out[cost_] = select(row.clock.steps() != 0, game_.cost(row.state), 0.0F);
-        }
-        if constexpr (!Lanewise<G>) out[won_] = game_.is_won(row.state);
-      });
+      const auto write_all = [&](auto inform) {
+        each(block, count, arrays, at, [&](const Row<G>& row, Output out) {
+          inform(row.state, out);
+          if constexpr (Costly<G>) {
+            out[cost_] = select(row.clock.steps() != 0, game_.cost(row.state), 0.0F);
+          }
+          if constexpr (!Lanewise<G>) out[won_] = game_.is_won(row.state);
+        });
+      };
+      if constexpr (ChoosesInformer<G>) {
+        game_.with_informer(write_all);
+      } else {
+        write_all([&](const auto& state, Output out) { game_.inform(state, out); });
+      }
       // With bytes in the loop above, the compiler would take 32 rows at a time.
       if constexpr (Lanewise<G>) {
         each(block, count, arrays, at,

@@ -1,6 +1,7 @@
 #include "games/sliding/mosaic.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -11,11 +12,13 @@
 namespace gridrush::sliding {
 namespace {
 
+constexpr float kThirdOfALevel = 1.0F / (255 * 3);
+
 // For float this is `level / 255.0F` to the last bit, without the slow division.
 template <class T>
 constexpr T shade(uint8_t level) {
   if constexpr (std::is_same_v<T, float>) {
-    return static_cast<float>(level) * 3 * (1.0F / (255 * 3));
+    return static_cast<float>(level) * 3 * kThirdOfALevel;
   } else {
     return level;
   }
@@ -27,6 +30,41 @@ static_assert([] {
   }
   return true;
 }());
+
+// Splits RGB pixels into three planes. `pixels` must have four bytes to spare.
+template <class T>
+void split(const uint8_t* pixels, size_t count, T* red, size_t plane) {
+  size_t done = 0;
+#if defined(__clang__) || __GNUC__ >= 12
+  // One shuffle for eight pixels. The compiler by itself needs many more.
+  if constexpr (std::is_same_v<T, float>) {
+    using Half [[gnu::vector_size(16)]] = int32_t;
+    using Bytes [[gnu::vector_size(32)]] = uint8_t;
+    using Ints [[gnu::vector_size(32)]] = int32_t;
+    using Floats [[gnu::vector_size(32), gnu::aligned(4)]] = float;
+    for (; done + 8 <= count; done += 8) {
+      Half low;
+      Half high;
+      std::memcpy(&low, pixels + 3 * done, sizeof low);
+      std::memcpy(&high, pixels + 3 * done + 12, sizeof high);
+      const auto bytes = (Bytes)__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+      const auto words = (Ints)__builtin_shufflevector(bytes, bytes, 0, 1, 2, 2, 3, 4, 5, 5, 6, 7,
+                                                       8, 8, 9, 10, 11, 11, 16, 17, 18, 18, 19, 20,
+                                                       21, 21, 22, 23, 24, 24, 25, 26, 27, 27);
+      for (size_t channel = 0; channel < 3; ++channel) {
+        const Floats levels = __builtin_convertvector(words >> 8 * channel & 0xFF, Floats);
+        *reinterpret_cast<Floats*>(red + channel * plane + done) = levels * 3 * kThirdOfALevel;
+      }
+    }
+  }
+#endif
+  GRIDRUSH_INDEPENDENT
+  for (size_t pixel = done; pixel < count; ++pixel) {
+    red[pixel] = shade<T>(pixels[3 * pixel]);
+    red[plane + pixel] = shade<T>(pixels[3 * pixel + 1]);
+    red[2 * plane + pixel] = shade<T>(pixels[3 * pixel + 2]);
+  }
+}
 
 }  // namespace
 
@@ -90,23 +128,14 @@ template <class T>
 void Mosaic::paste_converted(const uint8_t* tiles, uint32_t picture, bool channels_first,
                              T* out) const {
   thread_local std::vector<uint8_t> scratch;
-  scratch.resize(3 * pictures_.width * tile_height_);
+  scratch.resize(3 * pictures_.width * tile_height_ + 4);
   dispatch([=, this, band = scratch.data(), width = pictures_.width] {
     const size_t plane = width * pictures_.height;
     paste_bands(tiles, picture, [=](size_t top, size_t lines, auto write) {
       write(band);
       const size_t count = lines * width;
-      if (!channels_first) {
-        std::transform(band, band + 3 * count, out + 3 * top * width, shade<T>);
-        return;
-      }
-      T* const red = out + top * width;
-      GRIDRUSH_INDEPENDENT
-      for (size_t pixel = 0; pixel < count; ++pixel) {
-        red[pixel] = shade<T>(band[3 * pixel]);
-        red[plane + pixel] = shade<T>(band[3 * pixel + 1]);
-        red[2 * plane + pixel] = shade<T>(band[3 * pixel + 2]);
-      }
+      if (channels_first) return split(band, count, out + top * width, plane);
+      std::transform(band, band + 3 * count, out + 3 * top * width, shade<T>);
     });
   });
 }

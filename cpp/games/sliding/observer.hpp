@@ -106,9 +106,13 @@ class Observer : public Fields {
     }
   }
 
-  template <class State>
-  void write_board(const State& state, int32_t* out) const {
-    with_cells([&](auto cells) { this->write_tiles(state, cells, out, 1); });
+  // Calls `visit` with a function that writes a state's raw board.
+  template <class Visit>
+  void with_board_writer(Visit visit) const {
+    with_cells([&](auto cells) {
+      visit(
+          [=, this](const auto& state, int32_t* out) { this->write_tiles(state, cells, out, 1); });
+    });
   }
 
  private:

@@ -116,10 +116,16 @@ class Puzzle {
     Scalar<int64_t> last_action = scalar<int64_t>("last_action");
     Scalar<int64_t> picture;  // Only of images.
   } info;
-  void inform(const State& state, Output out) const {
-    observation.write_board(state, out[info.board]);
-    out[info.last_action] = state.last_action;
-    if (options_.variation == Variation::image) out[info.picture] = state.picture;
+  template <class Visit>
+  void with_informer(Visit visit) const {
+    observation.with_board_writer([&](auto write_board) {
+      visit([=, this, has_picture = options_.variation == Variation::image](const State& state,
+                                                                            Output out) {
+        write_board(state, out[info.board]);
+        out[info.last_action] = state.last_action;
+        if (has_picture) out[info.picture] = state.picture;
+      });
+    });
   }
 
   struct Named : Fields {

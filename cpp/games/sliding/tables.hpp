@@ -45,7 +45,8 @@ class Tables {
   int change(const Move& move, size_t tile) const { return changes_[move.changes + tile]; }
   int disorder(size_t tile, size_t cell) const { return disorder_[tile * cells_ + cell]; }
   Outcome<double> outcome(const Move& move, size_t disorder) const {
-    return outcomes_[move.outcomes + disorder];
+    const Outcome<double>& entry = outcomes_[move.outcomes + disorder];
+    return {entry.reward, entry.terminated};  // So that the compiler sees no truncation.
   }
   double dense_reward(size_t disorder) const { return dense_[disorder]; }
 

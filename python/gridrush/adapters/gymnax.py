@@ -27,21 +27,23 @@ class EnvParams:
     max_steps_in_episode: int
 
 
-def make(env_id: str, /, **options: Any) -> tuple[GymnaxEnv, EnvParams]:
-    """Like `gymnax.make`, with the options of `gridrush.make`. Observations default to arrays."""
-    env = GymnaxEnv(
-        JaxEnv(registry.make(env_id, **registry.find(env_id).for_networks(options))), env_id
-    )
+def make(env_id: str, /, five_values: bool = False, **options: Any) -> tuple[GymnaxEnv, EnvParams]:
+    """Like `gymnax.make`, with the options of `gridrush.make`. Observations default to arrays.
+
+    With `five_values`, `step` gives one `done` in the place of two flags, as before gymnax 1.0.
+    """
+    single = registry.make(env_id, **registry.find(env_id).for_networks(options))
+    env = GymnaxEnv(JaxEnv(single), env_id, five_values)
     return env, env.default_params
 
 
 class GymnaxEnv(Environment):  # type: ignore[misc]
     """The state holds its own random stream, so `step` ignores its key."""
 
-    def __init__(self, env: JaxEnv, name: str) -> None:
+    def __init__(self, env: JaxEnv, name: str, five_values: bool) -> None:
         if not isinstance(env.action_space, spaces.Discrete):
             raise ValueError("gymnax has one agent; use gridrush.adapters.jaxmarl for several")
-        self.env, self._name = env, name
+        self.env, self._name, self._five_values = env, name, five_values
 
     @property
     def name(self) -> str:
@@ -68,7 +70,8 @@ class GymnaxEnv(Environment):  # type: ignore[misc]
         state, observation, reward, terminated, truncated, info = self.env.step(state, action)
         flags = {"terminated": terminated, "truncated": truncated, "discount": 1.0 - terminated}
         info = info["final_info"] | flags | {"final_observation": info["final_obs"]}
-        return observation, state, reward, terminated, truncated, info
+        ending = (terminated | truncated,) if self._five_values else (terminated, truncated)
+        return observation, state, reward, *ending, info
 
     def observe(self, key: Any, state: Any, *ignored: Any) -> Any:
         return self.env.observe(state)

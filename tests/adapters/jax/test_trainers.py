@@ -15,11 +15,11 @@ KEY = jax.random.key(0)
 
 
 def test_rejax_learns_a_small_puzzle():
-    env, params = gymnax.make("SlidingPuzzles-v0", w=2, variation="onehot", max_episode_steps=10)
-    settings = {"total_timesteps": 32_768, "eval_freq": 16_384, "learning_rate": 3e-3}
-    learner = rejax.PPO.create(
-        env=LegacyStepAPIWrapper(env), env_params=params, num_steps=16, **settings
+    env, params = gymnax.make(
+        "SlidingPuzzles-v0", five_values=True, w=2, variation="onehot", max_episode_steps=10
     )
+    settings = {"total_timesteps": 32_768, "eval_freq": 16_384, "learning_rate": 3e-3}
+    learner = rejax.PPO.create(env=env, env_params=params, num_steps=16, **settings)
     returns = jax.jit(learner.train)(jax.random.PRNGKey(0))[1][1].mean(axis=1)
     assert returns[0] < 0
     assert returns[-1] > 7
@@ -35,6 +35,7 @@ def test_gymnax_gives_six_values_within_its_spaces(case):
     for observation in (first, seen, info["final_observation"]):
         assert env.observation_space(params).contains(observation)
     assert (reward.shape, bool(truncated), params.max_steps_in_episode) == ((), True, 1)
+    assert LegacyStepAPIWrapper(env).step(KEY, state, 0, params)[3]
     with pytest.raises(ValueError, match="max_episode_steps"):
         env.reset(KEY, gymnax.EnvParams(7))
 
