@@ -29,9 +29,15 @@ Roll& roll() {
 namespace ffi = ::xla::ffi;
 
 std::shared_ptr<const Functional> find(int64_t number) {
-  const std::scoped_lock lock(roll().mutex);
-  const auto entry = roll().games.find(number);
-  return entry == roll().games.end() ? nullptr : entry->second.lock();
+  // A scan asks for the same game at every step, and need not take the lock each time.
+  thread_local std::pair<int64_t, std::weak_ptr<const Functional>> last;
+  if (last.first != number) {
+    const std::scoped_lock lock(roll().mutex);
+    const auto entry = roll().games.find(number);
+    if (entry == roll().games.end()) return nullptr;
+    last = *entry;
+  }
+  return last.second.lock();
 }
 
 // `part` is negative for none.

@@ -11,6 +11,7 @@
 #include "engine/game.hpp"
 #include "engine/policy.hpp"
 #include "engine/rows.hpp"
+#include "engine/seal.hpp"
 #include "engine/totals.hpp"
 
 namespace gridrush {
@@ -112,10 +113,10 @@ class AnyKernel {
   virtual void save(Rows& rows, size_t row, std::span<uint32_t> words) const = 0;
   virtual bool load(Rows& rows, size_t row, std::span<const uint32_t> words) const = 0;
 
-  // The first rows as they are in memory, each followed by a word that seals it with `key`. That
-  // is many times faster than the stored form. `unpack` returns false at a broken seal.
-  virtual void pack(Rows& rows, size_t count, uint64_t key, uint32_t* words) const = 0;
-  virtual bool unpack(Rows& rows, size_t count, uint64_t key, const uint32_t* words) const = 0;
+  // The first rows as they are in memory, each followed by its seal. That is
+  // many times faster than the stored form. `unpack` returns false at a broken seal.
+  virtual void pack(Rows& rows, size_t count, Seal key, uint32_t* words) const = 0;
+  virtual bool unpack(Rows& rows, size_t count, Seal key, const uint32_t* words) const = 0;
 
  protected:
   Traits traits_{};

@@ -56,12 +56,11 @@ struct Functional::Scratch {
 
 Functional::Functional(std::shared_ptr<const AnyKernel> kernel, uint32_t time_limit,
                        uint64_t fingerprint)
-    : kernel_(std::move(kernel)),
-      time_limit_(time_limit),
-      fingerprint_(fingerprint),
-      key_(fingerprint) {
+    : kernel_(std::move(kernel)), time_limit_(time_limit), fingerprint_(fingerprint) {
   require(time_limit <= EpisodeClock::kMaxSteps, "time limit out of range");
-  for (const char letter : std::string_view(GRIDRUSH_VERSION)) key_ = scramble(key_ + letter);
+  uint64_t bits = fingerprint;
+  for (const char letter : std::string_view(GRIDRUSH_VERSION)) bits = scramble(bits + letter);
+  for (uint32_t& word : key_) word = static_cast<uint32_t>(bits = scramble(bits));
 }
 
 size_t Functional::record_words() const { return snapshot::Format(*kernel_, 0).words(); }

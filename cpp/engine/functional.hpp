@@ -27,7 +27,9 @@ class Functional {
   Functional(std::shared_ptr<const AnyKernel> kernel, uint32_t time_limit, uint64_t fingerprint);
 
   // A state is a packed row, which means nothing to another game or release.
-  size_t state_words() const { return kernel_->traits().row_bytes / sizeof(uint32_t) + 1; }
+  size_t state_words() const {
+    return kernel_->traits().row_bytes / sizeof(uint32_t) + key_.size();
+  }
   size_t record_words() const;
 
   // Each buffer has an entry for each of any number of rows. A new state may replace the old one.
@@ -45,7 +47,7 @@ class Functional {
   std::shared_ptr<const AnyKernel> kernel_;
   uint32_t time_limit_;
   uint64_t fingerprint_;
-  uint64_t key_;
+  Seal key_{};
 };
 
 }  // namespace gridrush

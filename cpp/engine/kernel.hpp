@@ -117,25 +117,32 @@ class Kernel final : public AnyKernel {
     return valid;
   }
 
-  void pack(Rows& rows, size_t count, uint64_t key, uint32_t* words) const override {
-    const Block<G> block = block_at<G>(rows, 0);
-    for (size_t index = 0; index < count; ++index, words += kWords + 1) {
-      const Row<G>& row = block.get(index);
-      words[kWords] = seal<kWords>(&row, key);
-      std::memcpy(words, &row, sizeof row);
-    }
+  void pack(Rows& rows, size_t count, Seal key, uint32_t* words) const override {
+    dispatch([=, block = block_at<G>(rows, 0)] {
+      uint32_t* out = words;
+      for (size_t index = 0; index < count; ++index, out += kWords + key.size()) {
+        const Row<G>& row = block.get(index);
+        const Seal seal = seal_of<kWords>(&row, key);
+        std::memcpy(out, &row, sizeof row);
+        std::memcpy(out + kWords, &seal, sizeof seal);
+      }
+    });
   }
 
-  bool unpack(Rows& rows, size_t count, uint64_t key, const uint32_t* words) const override {
-    const Block<G> block = block_at<G>(rows, 0);
-    uint32_t broken = 0;
-    for (size_t index = 0; index < count; ++index, words += kWords + 1) {
-      broken |= words[kWords] ^ seal<kWords>(words, key);
-      block.change_if(true, index, [&](Row<G>& row) {
-        std::memcpy(static_cast<void*>(&row), words, sizeof row);
-      });
-    }
-    return broken == 0;
+  bool unpack(Rows& rows, size_t count, Seal key, const uint32_t* words) const override {
+    return dispatch([=, block = block_at<G>(rows, 0)] {
+      Seal broken{};
+      const uint32_t* in = words;
+      for (size_t index = 0; index < count; ++index, in += kWords + key.size()) {
+        const Seal seal = seal_of<kWords>(in, key);
+        for (size_t lane = 0; lane < seal.size(); ++lane)
+          broken[lane] |= seal[lane] ^ in[kWords + lane];
+        block.change_if(true, index, [&](Row<G>& row) {
+          std::memcpy(static_cast<void*>(&row), in, sizeof row);
+        });
+      }
+      return broken == Seal{};
+    });
   }
 
  private:

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <bit>
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
-#include <type_traits>
 #include <utility>
 
 namespace gridrush {
@@ -16,20 +13,6 @@ constexpr uint64_t scramble(uint64_t value) {
   value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
   value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
   return value ^ (value >> 31);
-}
-
-// A quick checksum of a few words. The products are independent, so it has no long chain.
-template <size_t kWords>
-uint32_t seal(const void* words, uint64_t key) {
-  [&]<size_t... kPair>(std::index_sequence<kPair...>) {
-    const auto add = [&](size_t pair, uint64_t factor) {
-      uint64_t bits = 0;
-      std::memcpy(&bits, static_cast<const char*>(words) + 8 * pair, 2 * pair + 1 < kWords ? 8 : 4);
-      key += std::rotl(bits * factor, static_cast<int>(7 * pair));
-    };
-    (add(kPair, std::integral_constant<uint64_t, scramble(kPair) | 1>{}), ...);
-  }(std::make_index_sequence<(kWords + 1) / 2>{});
-  return static_cast<uint32_t>((key ^ key >> 32) * 0x9E3779B97F4A7C15 >> 32);
 }
 
 // Blackman and Vigna's xoroshiro64**. It has a period of 2^64 - 1 and needs only 32-bit

@@ -60,7 +60,8 @@ class Actor:
             if hasattr(policy, "check_game"):
                 policy.check_game(envs)
             with suppress(ValueError):  # A built-in may have no signature.
-                self.takes_mask = "action_mask" in inspect.signature(policy).parameters
+                function = getattr(policy, "forward", policy)  # Of a PyTorch module.
+                self.takes_mask = "action_mask" in inspect.signature(function).parameters
             self.native = _core.Policy("given", epsilon)
         elif isinstance(policy, str) and policy in ("random", "expert"):
             self.native = _core.Policy(policy, epsilon)

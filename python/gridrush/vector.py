@@ -241,9 +241,15 @@ class VectorEnv(NativeEnv, gymnasium.vector.VectorEnv[Any, Any, Any]):
             raise ValueError(f"call() cannot change rows: use the batch's own {name}()")
         if name == "render":
             return self.render()
+        if name == "action_masks":
+            return tuple(self.action_masks())
+        if name == "get_wrapper_attr":
+            return self.get_attr(*args, **kwargs)
         member = inspect.getattr_static(self.game.env_type, name, None)
         if not inspect.isfunction(member):
-            return self.get_attr(name)
+            if callable((values := self.get_attr(name))[0]):
+                raise AttributeError(f"{name} is a method of the batch, not of its rows")
+            return values
         if member is inspect.getattr_static(type(self), name, None) and name not in vars(NativeEnv):
             return (member(self, *args, **kwargs),) * self.num_envs  # It depends on no row.
         return tuple(member(single, *args, **kwargs) for single in self._singles())
@@ -253,7 +259,8 @@ class VectorEnv(NativeEnv, gymnasium.vector.VectorEnv[Any, Any, Any]):
         if name == "np_random_seed":
             return tuple(self._row_seeds())
         member = inspect.getattr_static(self.game.env_type, name, None)
-        if isinstance(member, property) and member is not inspect.getattr_static(self, name, None):
+        own = name == "unwrapped" or member is inspect.getattr_static(self, name, None)
+        if isinstance(member, property) and not own:
             return tuple(getattr(single, name) for single in self._singles())
         value = getattr(self, f"single_{name}" if f"single_{name}" in self._spaces else name)
         if name == "spec" and value is not None:

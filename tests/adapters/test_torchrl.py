@@ -130,3 +130,28 @@ def test_changing_a_tensor_in_place_changes_no_other(env_id):
         for tensor, array in zip(leaves(info), leaves(expected), strict=True):
             assert_same(tensor.numpy(), array)
             tensor.logical_not_()
+
+
+def test_a_seed_waits_for_each_rows_reset_and_a_masked_row_does_not_step():
+    env, twin = make_env("SlidingPuzzles-v0", 2), make_env("SlidingPuzzles-v0", 2)
+    data = env.reset()
+    env.set_seed(4)
+    for row in ([True, False], [False, True]):
+        data = env.reset(data.set("_reset", torch.tensor(row)[:, None]))
+    assert torch.equal(data["observation"], twin.reset(seed=4)["observation"])
+    before = env.batch.get_state()
+    following = env.step(env.rand_action(data).set("_step", torch.tensor([True, False])))["next"]
+    assert (env.batch.get_state() == before).all(axis=1).tolist() == [False, True]
+    assert (following["reward"] == 0).flatten().tolist() == [False, True]
+
+
+def test_a_module_is_given_the_legal_moves():
+    class FirstLegal(torch.nn.Module):
+        def forward(self, observations, action_mask=None):
+            return torch.as_tensor(action_mask).int().argmax(dim=1)
+
+    envs = gridrush.make_vec(
+        "env-SPaRC-v0", 30, observation="tensor", observation_dtype=torch.float32
+    )
+    legal = envs.reset(seed=0)[1]["action_mask"]
+    assert_same(envs.collect(FirstLegal(), 1).actions[0], legal.argmax(axis=1))

@@ -157,6 +157,11 @@ def test_call_answers_as_each_single_environment_would(case):
         assert_same(batch.call(name), tuple(getattr(single, name)() for single in singles))
     assert batch.call("np_random_seed") == (4, 5, 6)
     assert batch.call("max_episode_steps") == (singles[0].max_episode_steps,) * 3
+    assert batch.call("get_wrapper_attr", "np_random_seed") == (4, 5, 6)
+    assert batch.get_attr("unwrapped") == (batch,) * 3
+    assert_same(np.array(batch.call("action_masks")), batch.action_masks())
+    with pytest.raises(AttributeError, match="method of the batch"):
+        batch.call("expert_actions")
     with pytest.raises(ValueError, match="own reset"):
         batch.call("reset")
     with pytest.raises(AttributeError, match="no_such"):

@@ -58,6 +58,10 @@ def test_np_random_seed_replays_an_unseeded_reset(case, asked_first):
 
 @every_game
 def test_assigning_an_option_later_works_or_raises(case):
+    reference = case.reference()
+    for name in {"np_random", *reference.config.table()} - {"observation"}:  # That is a method.
+        with pytest.raises(AttributeError):
+            setattr(reference, name, 5)
     for env in (case.single(), case.batch(2)):
         names = {"np_random", *inspect.signature(type(env)).parameters} - {"render_mode"}
         for name in names:
@@ -130,6 +134,13 @@ def test_a_pickle_names_one_function_and_keeps_the_generators(case):
             each.drawn = [each.action_space.sample() for _ in range(5)], each.np_random.random()
         assert_same(twin.drawn, env.drawn)
         assert (twin.note, twin.spec.id, twin.metadata) == ("mine", case.env_id, env.metadata)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", np.uint8, np.dtype("u1")])
+def test_a_dtype_may_be_numpys(dtype):
+    env = gymnasium.make("SlidingPuzzles-v0", variation="onehot", observation_dtype=dtype)
+    again = gymnasium.make(EnvSpec.from_json(env.spec.to_json()))
+    assert env.reset()[0].dtype == again.reset()[0].dtype == np.uint8
 
 
 def test_the_package_has_a_version_and_its_adapters():

@@ -81,6 +81,14 @@ class BatchVecEnv(VecEnv):  # type: ignore[misc, unused-ignore]
         super().__init__(batch.num_envs, batch.single_observation_space, batch.single_action_space)
         self.metadata = batch.metadata
 
+    @property
+    def render_mode(self) -> str | None:
+        return self.batch.render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self.batch.render_mode = mode
+
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """For the next reset. The base class would give row `i` the seed `seed + i`."""
         number = seeding.entropy(self.batch.config.seed_cycle) if seed is None else seed
@@ -158,11 +166,10 @@ class BatchVecEnv(VecEnv):  # type: ignore[misc, unused-ignore]
     def env_method(
         self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any
     ) -> list[Any]:
-        """Each row's result of `action_masks`, or of anything that the batch's `call` takes."""
-        quick = {"action_masks": self.action_masks, "expert_action": self.batch.expert_actions}
+        """Each row's result of anything that the batch's `call` takes."""
         results: Any = (
-            quick[method_name]()
-            if method_name in quick
+            self.batch.expert_actions()
+            if method_name == "expert_action"
             else self.batch.call(method_name, *args, **kwargs)
         )
         return [results[row] for row in self._get_indices(indices)]

@@ -47,8 +47,8 @@ class BatchEnv(EnvBase):  # type: ignore[misc]
             )
         super().__init__(device="cpu", batch_size=[batch.num_envs])
         self.batch, traits = batch, batch.game.native.traits
-        self._seed: int | None = None
-        self._started = False
+        self._seeds = np.full(batch.num_envs, None)  # Each row's, until its next reset.
+        self._started = self._unused_seeds = False
         self._masked, self._team = traits.masked, tuple(traits.action_shape)
         self._group = ("agents",) if self._team else ()
         self._reward_key = (*(self._group if traits.reward_shape else ()), "reward")
@@ -83,20 +83,40 @@ class BatchEnv(EnvBase):  # type: ignore[misc]
         return Composite(groups, shape=self.batch_size)
 
     def _set_seed(self, seed: int | None) -> None:
-        self._seed = seed
+        self._seeds[:] = None if seed is None else self.batch.row_seeds(seed)
+        self._unused_seeds = seed is not None
 
-    def _reset(self, tensordict: Any = None, **options: Any) -> Any:
-        """Keywords are the game's reset options."""
+    def _reset(self, tensordict: Any = None, seed: int | None = None, **options: Any) -> Any:
+        """Other keywords are the game's reset options."""
+        if seed is not None:
+            self._set_seed(seed)
+        rows: Any = slice(None)
         if tensordict is not None and "_reset" in tensordict and self._started:
-            options["reset_mask"] = tensordict["_reset"].reshape(-1).numpy()
-        observations, info = self.batch.reset(seed=self._seed, options=options)
-        self._seed, self._started = None, True
+            rows = options["reset_mask"] = tensordict["_reset"].reshape(-1).numpy()
+        seeds = self._seeds.tolist() if self._unused_seeds else None
+        observations, info = self.batch.reset(seed=seeds, options=options)
+        if seeds is not None:
+            self._seeds[rows] = None
+            self._unused_seeds = any(item is not None for item in self._seeds)
+        self._started = True
         no = np.zeros((2, self.batch.num_envs), bool)
         return self._result(observations, info or dict.fromkeys(self._info_keys, no[0].copy()), *no)
 
     def _step(self, tensordict: Any) -> Any:
         actions = tensordict.get((*self._group, "action")).detach().cpu().numpy()
+        waiting = np.flatnonzero(~tensordict["_step"].numpy()) if "_step" in tensordict else []
+        kept = self.batch.get_state(waiting) if len(waiting) else None
         observations, rewards, terminations, truncations, info = self.batch.step(actions)
+        if kept is not None:
+            self.batch.set_state(kept, waiting)
+            observations = self.batch.observe()
+            for array in (
+                rewards,
+                terminations,
+                truncations,
+                *(info[key] for key in self._info_keys),
+            ):
+                array[waiting] = 0
         result = self._result(observations, info, terminations, truncations)
         return result.set(self._reward_key, torch.from_numpy(rewards[..., None]))
 

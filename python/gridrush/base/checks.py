@@ -39,6 +39,8 @@ def listed(value: Any) -> list[Any] | None:
 
 def plain(value: Any) -> Any:
     """The value in Python's own types, which JSON and every unpickler know."""
+    if isinstance(value, type | np.dtype) or type(value).__name__ == "dtype":  # Also PyTorch's.
+        return _type_name(value)
     if isinstance(value, os.PathLike):
         return os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
     if isinstance(value, Mapping):
@@ -107,8 +109,11 @@ def chance(name: str, value: Any) -> float:
 
 def dtype_name(name: str, value: Any) -> str:
     """The name "uint8" or "float32", also from NumPy's or PyTorch's type of that name."""
-    text = getattr(value, "__name__", str(value)).removeprefix("torch.")
-    return one_of(name, text, ["uint8", "float32"])
+    return one_of(name, _type_name(value), ["uint8", "float32"])
+
+
+def _type_name(value: Any) -> str:
+    return str(getattr(value, "__name__", value)).removeprefix("torch.")
 
 
 def reward(name: str, value: Any, sign: str) -> float:

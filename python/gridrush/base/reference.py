@@ -17,10 +17,27 @@ from gridrush.base.seeding import Seeded, Stream
 ConfigT = TypeVar("ConfigT", bound=Config)
 
 
+class _Fixed:
+    """Refuses to change an option. Unlike a `__setattr__`, it leaves the other attributes quick."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __set__(self, env: Any, value: Any) -> None:
+        if "started" in vars(env):
+            raise AttributeError(f"{self.name} is fixed when the environment is made")
+        vars(env)[self.name] = value
+
+
 class ReferenceEnv(Seeded, gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
     config_type: ClassVar[type[Config]]
     config: ConfigT
     stream: Stream
+
+    def __init_subclass__(cls) -> None:
+        for name in cls.config_type.table():
+            if not hasattr(cls, name):
+                setattr(cls, name, _Fixed(name))
 
     def __init__(self, **options: Any) -> None:
         config: Any = self.config_type.from_options(options)
@@ -28,8 +45,10 @@ class ReferenceEnv(Seeded, gymnasium.Env[Any, Any], ABC, Generic[ConfigT]):
         self.max_episode_steps = time_limit("max_episode_steps", options.get("max_episode_steps"))
         self.observation_space = self.config.observation_space()
         self.action_space = self.config.action_space()
-        self.started = False
+        fixed = (name for name in config.table() if isinstance(getattr(type(self), name), _Fixed))
+        vars(self).update({name: getattr(config, name) for name in fixed})
         self.prepare()
+        self.started = False
 
     @abstractmethod
     def prepare(self) -> None:

@@ -67,7 +67,7 @@ class Player:
             self.hint = self._hint()
         elif key == pygame.K_SPACE and self.ending is None:
             self._follow_hint()
-        elif key in ARROWS and self.ending is None:
+        elif ARROWS.get(key) in self.env.config.actions.__members__ and self.ending is None:
             self._steer(int(self.env.config.actions[ARROWS[key]]))
         elif self.agents and key == pygame.K_TAB:
             self.agent = (self.agent + 1) % self.agents
@@ -103,14 +103,16 @@ class Player:
             self.hint = f"No hint: {error}"
 
     def _hint(self) -> str:
-        names = {int(self.env.config.actions[name]): name.lower() for name in ARROWS.values()}
+        names = {int(action): action.name.lower() for action in self.env.config.actions}
         try:
             advice = self._advice()
         except ValueError as error:
             return f"No hint: {error}"
         if not self.agents:
             return f"Hint: {names[advice]}"
-        moves = [f"{agent} {names[move]}" for agent, move in enumerate(advice) if move in names]
+        moves = [
+            f"{agent} {names[move]}" for agent, move in enumerate(advice) if names[move] != "stay"
+        ]
         return f"Hint: {', '.join(moves) or 'wait'}"
 
     def lines(self) -> list[tuple[str, Colour]]:

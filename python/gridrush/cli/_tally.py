@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+FEW = 5
+
 
 class Tally:
     """Averages the same number of episodes from every row.
@@ -42,10 +44,14 @@ class Tally:
         count = self._settled * len(self._counts)
         mean, rate = (self._total / count).tolist() if count else (None, None)
         waiting = f"{np.count_nonzero(self._counts == 0):,} of {len(self._counts):,} rows"
-        note = f"{waiting} finished no episode; raise --steps, or use gridrush evaluate"
+        note = None
+        if not count:
+            note = f"{waiting} finished no episode; raise --steps, or use gridrush evaluate"
+        elif self._settled < FEW:
+            note = "so few episodes a row favour short ones; gridrush evaluate does not"
         return {
             "episodes": count,
             "mean_return": mean,
             "success_rate": rate,
-            "note": None if count else note,
+            "note": note,
         }

@@ -110,6 +110,7 @@ def _report(summary: dict[str, Any]) -> str:
     ]
     if summary["episodes"]:
         lines += ["mean return     {mean_return:.3f}", "success rate    {success_rate:.2%}"]
+        lines += ["note            {note}"] if summary["note"] else []
     else:
         lines += ["mean return     unknown: {note}", "success rate    unknown"]
     return "\n".join(lines).format(**summary)

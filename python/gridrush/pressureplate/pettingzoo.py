@@ -14,6 +14,7 @@ from pettingzoo import ParallelEnv
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
 from gridrush.base.checks import integer, refuse
+from gridrush.base.options import table_of
 from gridrush.pressureplate.options import Action
 
 if TYPE_CHECKING:
@@ -28,7 +29,6 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
     def __init__(self, env: PressurePlateEnv) -> None:
         self.env = env
         self.metadata = {**env.metadata, "name": "pressureplate_v0", "is_parallelizable": True}
-        self.render_mode = env.render_mode
         self.possible_agents = [f"agent_{agent}" for agent in range(env.n_agents)]
         self.agents: list[str] = []
         self.observation_spaces = self._by_agent(env.config.observation_space())
@@ -36,6 +36,15 @@ class ParallelPressurePlate(ParallelEnv):  # type: ignore[misc]
         corner = env.config.observation_box().high[-2:]
         high = np.array([*corner] * env.n_agents + [1] * (env.n_agents - 1), np.float32)
         self.state_space = spaces.Box(np.zeros_like(high), high)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """The environment decides about its own options."""
+        is_option = "env" in vars(self) and name in table_of(self.env.config.options)
+        setattr(self.env, name, value) if is_option else super().__setattr__(name, value)
+
+    @property
+    def render_mode(self) -> str | None:
+        return self.env.render_mode
 
     @property
     def max_cycles(self) -> int | None:

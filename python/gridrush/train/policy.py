@@ -59,10 +59,11 @@ class TrainedPolicy:
         return TrainedPolicy(self.about, self.weights, seed)
 
     def options_for(self, env_id: str) -> dict[str, Any]:
-        """The options that give this id the observations that the policy was trained on."""
+        """The options for the observations that it was trained on, and a time limit if need be."""
         entry, about = registry.find(env_id), self.about
         self._require("the game", registry.find(about["id"]).name, entry.name)
         kept = about["form"].keys() - entry.options.keys()
+        kept |= {"max_episode_steps"} if entry.max_episode_steps is None else set()
         return {name: value for name, value in about["options"].items() if name in kept}
 
     def check_game(self, envs: Any) -> None:
@@ -98,6 +99,8 @@ def describe_observations(envs: Any, form: Any) -> dict[str, Any]:
     """What a policy file says of its observations. `count` is the size of a `Discrete` space."""
     space = envs.single_observation_space
     values = {name: plain(getattr(envs.config, name)) for name in form}
+    if "observation_dtype" in values:
+        values["observation_dtype"] = space.dtype.name
     found = {"form": values, "shape": space.shape, "count": plain(getattr(space, "n", None))}
     return dict(json.loads(json.dumps(found)))
 

@@ -50,7 +50,8 @@ class Run:
         seeded = entry.game_type().config_type.with_seed({**settings.options, **options}, seed)
         self._envs = registry.make_vec(env_id, 1, **seeded)
         self.options = seeded
-        given = {name: plain(self.options[name]) for name in settings.form if name in self.options}
+        kept = (*settings.form, "max_episode_steps")
+        given = {name: plain(value) for name, value in self.options.items() if name in kept}
         self.about = {
             "id": env_id,
             "options": given,
@@ -88,6 +89,7 @@ class Run:
             if weights is not None:
                 policy = TrainedPolicy(self.about | {"seed": self.seed, "steps": steps}, weights)
                 policy.save(folder / "policy.npz")
+                (folder / "policy.gif").unlink(missing_ok=True)  # It shows the policy before.
                 self._write_curve(folder)
         return policy
 

@@ -40,7 +40,7 @@ class Settings:
 
 _SLIDING = Settings(
     options={"variation": "onehot", "max_episode_steps": 100},
-    form=("w", "h", "variation", "image_size", "channels_first", "observation_dtype"),
+    form=("w", "h", "variation"),
     steps=1_800_000,
     learning_rate=1.2e-2,
     gamma=0.97,
@@ -76,6 +76,7 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
             {"variation": "image"},
             replace(
                 _SLIDING,
+                form=(*_SLIDING.form, "image_size", "channels_first", "observation_dtype"),
                 network=PictureMlp((128, 128), stride=7),
                 steps=1_500_000,
                 rows=128,

@@ -160,3 +160,30 @@ def test_text_is_refused_and_gridrush_itself_needs_no_jax():
     code = 'import gridrush; gridrush.evaluate("IslandNavigation-v0", "expert")\n'
     code += 'print("jax" in sys.modules)'
     assert run_python(code) == "False\n"
+
+
+SHARDED = """
+import jax, numpy as np, gridrush
+jax.config.update("jax_num_cpu_devices", 2)
+env, rows = gridrush.adapters.jax.make("SlidingPuzzles-v0"), jax.sharding.PartitionSpec("i")
+mesh = jax.sharding.Mesh(np.array(jax.devices()), ["i"])
+states, actions = env.reset(jax.random.split(jax.random.key(0), 2))[0], np.arange(2)
+
+def gradient(state, action):
+    state = jax.lax.scan(lambda s, _: (env.step(s, action)[0], None), state, length=3)[0]
+    reward = env.step(state, action)[2].sum()
+    return jax.grad(lambda weight: jax.lax.pmean(weight * reward, "i"))(1.0)[None], state
+
+found, last = jax.jit(jax.shard_map(gradient, mesh=mesh, in_specs=rows, out_specs=rows))(states, actions)
+print(np.allclose(found, env.step(last, actions)[2].mean()))
+"""
+
+
+def test_shard_map_knows_that_each_device_has_rows_of_its_own():
+    assert run_python(SHARDED) == "True\n"
+
+
+def test_every_kind_of_key_plays_its_seed():
+    env, expected = make("SlidingPuzzles-v0"), gridrush.make("SlidingPuzzles-v0").reset(seed=5)[0]
+    for key in (jax.random.key(5), jax.random.PRNGKey(5), jax.random.key(5, impl="rbg")):
+        assert np.array_equal(env.reset(key)[1], expected)

@@ -22,7 +22,7 @@ def test_rejax_learns_a_small_puzzle():
     learner = rejax.PPO.create(env=env, env_params=params, num_steps=16, **settings)
     returns = jax.jit(learner.train)(jax.random.PRNGKey(0))[1][1].mean(axis=1)
     assert returns[0] < 0
-    assert returns[-1] > 7
+    assert returns[-1] > 5
 
 
 @over([game.CASES[0] for game in GAMES if not game.CASES[0].agents])

@@ -86,3 +86,12 @@ def test_a_team_reward_goes_to_every_agent():
     team = parallel_env(layout=TINY, team_reward=True)
     team.reset(options={"agents": [[0, 0], [0, 1]]})
     assert team.step(dict.fromkeys(team.agents, 4))[1] == {"agent_0": -1.5, "agent_1": -1.5}
+
+
+def test_assigning_an_option_later_works_or_raises():
+    team = pressureplate.parallel_env()
+    team.reset(seed=0)
+    with pytest.raises(AttributeError, match="fixed"):
+        team.max_episode_steps = 1
+    team.render_mode = "ansi"
+    assert "$" in team.render()

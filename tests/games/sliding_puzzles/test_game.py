@@ -195,3 +195,26 @@ def test_the_expert_finishes_the_largest_board():
     envs = gridrush.make_vec(ID, 8, w=16, autoreset_mode="Disabled", max_episode_steps=None)
     envs.reset(seed=0)
     assert moves_to_solve(envs, 20_000).min() > 1000
+
+
+@pytest.mark.parametrize(
+    ("options", "missing"),
+    [
+        ({"image_folder": "photos"}, 'variation="image"'),
+        ({"channels_first": True, "variation": "onehot"}, 'variation="image"'),
+        ({"shuffle_steps": 100}, 'shuffle_mode="serial"'),
+        ({"move_reward": -1}, "sparse_rewards=True"),
+    ],
+)
+def test_an_option_without_effect_names_what_it_needs(options, missing):
+    for make in (gridrush.make, gridrush.make_vec, gridrush.reference.make):
+        with pytest.warns(
+            UserWarning, match=f"{next(iter(options))} has no effect without {missing}"
+        ):
+            make(ID, **options)
+
+
+def test_a_million_expert_episodes_take_the_known_mean():
+    result = gridrush.evaluate(ID, "expert", 1_000_000)
+    assert result.lengths.mean() == pytest.approx(21.9724 * 181_440 / 181_439, abs=0.012)
+    assert result.success_rate == 1

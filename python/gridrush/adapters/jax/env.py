@@ -56,10 +56,7 @@ class JaxEnv:
 
     def reset(self, key: jax.Array) -> tuple[jax.Array, Any]:
         """The first state and observation. `jax.random.key(s)` plays like `reset(seed=s)`."""
-        words = jax.random.key_data(key)
-        seed = jax.lax.reduce(
-            words.reshape(*words.shape[:-1], -1, 2), _WORD.type(0), jax.lax.add, [words.ndim - 1]
-        )
+        seed = jax.random.key_data(key)[..., :2]
         (state,), observation = self._run(Call.reset, Part.observation, seed)
         return state, observation
 

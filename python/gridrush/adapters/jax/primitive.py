@@ -15,6 +15,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax.extend.core import Primitive
 from jax.interpreters import batching, mlir
+from jax.sharding import NamedSharding, PartitionSpec
 
 from gridrush import _core
 
@@ -53,7 +54,11 @@ def _eagerly(*arrays: Any, operation: Operation) -> list[jax.Array]:
 
 
 def _abstractly(*arrays: Any, operation: Operation) -> list[Any]:
-    return [jax.core.ShapedArray(*form) for form in operation.shapes(arrays[0])]
+    """The results lie on the devices as the rows do, which `shard_map` needs to know."""
+    like = max(arrays, key=lambda x: len(x.vma if hasattr(x, "vma") else x.mat.varying))
+    rows = PartitionSpec(*like.sharding.spec[: arrays[0].ndim - 1])
+    sharding = NamedSharding(like.sharding.mesh, rows)
+    return [like.update(*form, False, sharding=sharding) for form in operation.shapes(arrays[0])]
 
 
 def _batched(axis: Any, arrays: Any, dims: Any, *, operation: Operation) -> tuple[Any, Any]:
