@@ -174,7 +174,8 @@ def gradient(state, action):
     reward = env.step(state, action)[2].sum()
     return jax.grad(lambda weight: jax.lax.pmean(weight * reward, "i"))(1.0)[None], state
 
-found, last = jax.jit(jax.shard_map(gradient, mesh=mesh, in_specs=rows, out_specs=rows))(states, actions)
+sharded = jax.shard_map(gradient, mesh=mesh, in_specs=rows, out_specs=rows)
+found, last = jax.jit(sharded)(states, actions)
 print(np.allclose(found, env.step(last, actions)[2].mean()))
 """
 
