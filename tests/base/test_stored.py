@@ -107,6 +107,12 @@ def test_a_format_1_rollout_replays_and_has_todays_form(tmp_path):
             assert np.array_equal(*first_rows), name
 
 
+def test_a_format_1_policy_still_crosses_the_island():
+    """From `gridrush train IslandNavigation-v0`."""
+    policy = gridrush.load_policy(FOLDER / "policy.1.npz")
+    assert gridrush.evaluate("IslandNavigation-v0", policy, 4).returns.tolist() == [46] * 4
+
+
 def write_missing():
     for name in PLAYED:
         if not (path := FOLDER / f"{name}.txt").exists():

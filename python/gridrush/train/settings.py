@@ -65,7 +65,7 @@ SETTINGS: dict[str, list[tuple[Mapping[str, Any], Settings]]] = {
                 learning_rate=1e-2,
                 gamma=0.98,
                 gae_lambda=0.5,
-                entropy=0.05,
+                entropy=0.1,
                 reward_scale=0.1,
                 episodes=50_000,
             ),
