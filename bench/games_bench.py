@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
+from cases import HEADLINE, Case, draw, loop, stepping
 from pybench import Bench, BenchContext
 from timing import Workload
 
 import gridrush
-from cases import HEADLINE, Case, draw, loop, stepping
 
 STEPS = 4096
 ROWS = 256

@@ -11,9 +11,8 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from timing import Workload
-
 from cases import STEPS_IN_TURN, loop, scanning, stepping
+from timing import Workload
 
 
 def _actions(steps: int, rows: int, dtype: str = "int32") -> Any:

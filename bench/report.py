@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import platform
 import re
 import subprocess
@@ -15,12 +16,13 @@ from pathlib import Path
 
 import peers
 import targets
+from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, PLATE, SLIDING, SPARC, TORNADO, Case, loop
+from matplotlib import colormaps
 from matplotlib.figure import Figure
 from PIL import Image
 from results import HEADER
 from timing import Workload, one_core, rates, short
 
-from cases import HEADLINE, IMAGE, ISLAND, ONEHOT, PLATE, SLIDING, SPARC, TORNADO, Case, loop
 from gridrush import _core, sparc
 from gridrush.base.cores import available_cores
 from gridrush.sparc.puzzles import BUILT_IN
@@ -112,9 +114,10 @@ def single_rates(picture_folder: str) -> dict[str, list[float | None]]:
 def plot(curves: Curves, singles: dict[str, list[float | None]]) -> None:
     figure = Figure((9, 4.8), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="environments in the batch")
+    axes.set_prop_cycle(color=colormaps["Paired"](range(12)))
     axes.set_ylabel("steps a second, one core")
     for name, curve in curves.items():
-        style = {"linestyle": "--", "marker": "x"} if name in PEERS else {"marker": "o"}
+        style = {"marker": "o"} if name in singles else {"linestyle": "--", "marker": "x"}
         (line,) = axes.plot(list(curve), list(curve.values()), label=name, **style)
         for value, marker in zip(singles.get(name, [0])[1:3], "s^", strict=False):
             if value:
@@ -158,12 +161,16 @@ def machine() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzles", default=BUILT_IN, help="SPaRC puzzles for the targets")
+    parser.add_argument("--pufferlib", metavar="PYTHON", help="a Python that has PufferLib 3.0")
     args = parser.parse_args()
     parts = {"machine": machine()}
     parts["targets"] = "\n".join([HEADER, *map(str, targets.measure(args.puzzles))])
     with one_core(), tempfile.TemporaryDirectory() as folder:
         singles, curves = single_rates(folder), batch_curves()
         parts |= {"headline": headline(), "interfaces": interfaces()}
+    if args.pufferlib:
+        printed = subprocess.check_output([args.pufferlib, BENCH / "pufferlib_peer.py"])
+        curves |= {name: dict(curve) for name, curve in json.loads(printed).items()}
     plot(curves, singles)
 
     def cells(values: list[float | None]) -> list[str]:

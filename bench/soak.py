@@ -7,7 +7,6 @@ import itertools
 import time
 
 import psutil
-
 from cases import HEADLINE, OTHERS
 
 

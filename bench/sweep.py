@@ -13,9 +13,8 @@ from collections.abc import Callable, Iterable
 
 import gymnasium
 import numpy as np
-from timing import Workload, memory_copy, rates
-
 from cases import HEADLINE, OTHERS, Case, draw, size_of
+from timing import Workload, memory_copy, rates
 
 ROWS = [1, 3, 16, 100, 1000, 10_000, 1_000_000]
 MAX_BYTES = 1e9

@@ -13,11 +13,6 @@ from functools import partial
 from pathlib import Path
 
 import peers
-from results import HEADER, Result, faster, near_copy
-from sparc_library import search_seconds
-from timing import Workload, one_core, rates, short
-
-import gridrush
 from cases import (
     IMAGE,
     ISLAND,
@@ -31,6 +26,11 @@ from cases import (
     draw,
     stepping,
 )
+from results import HEADER, Result, faster, near_copy
+from sparc_library import search_seconds
+from timing import Workload, one_core, rates, short
+
+import gridrush
 from gridrush import pressureplate, sparc
 from gridrush.sparc.puzzles import BUILT_IN
 

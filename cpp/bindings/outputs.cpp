@@ -129,8 +129,8 @@ void Outputs::borrow(const Node& node, py::handle given, Loans& loans, const std
     const bool has_part = node.blank ? py::hasattr(given, "keys") && given.contains(key)
                                      : py::len_hint(given) == node.children.size();
     if (!has_part) {
-      throw py::value_error(part + " is missing: " + name + " must be a " +
-                            (node.blank ? "dictionary" : "tuple") + " with an array for each part");
+      throw py::value_error(py::str("{} is missing: {} must be a {} with an array for each part")
+                                .format(part, name, node.blank ? "dictionary" : "tuple"));
     }
     borrow(node.children[index], py::object(given[key]), loans, part, arrays);
   }

@@ -45,6 +45,7 @@ class Functional::Cursor {
 
 // Each thread keeps one, because a small call takes less time than an allocation.
 struct Functional::Scratch {
+  std::optional<uint64_t> fingerprint;
   size_t row_bytes = 0;
   Rows rows{0, 0};
   std::array<uint64_t, kBlockRows> seeds;
@@ -68,8 +69,11 @@ size_t Functional::record_words() const { return snapshot::Format(*kernel_, 0).w
 void Functional::run(Call call, std::optional<Part> part, Buffers inputs, Buffers outputs) const {
   thread_local const auto kept = std::make_unique<Scratch>();
   Scratch& scratch = *kept;
-  if (const size_t bytes = kernel_->traits().row_bytes; scratch.row_bytes < bytes) {
+  // Another game's bytes would show in a row's padding, and make equal states differ.
+  const size_t bytes = kernel_->traits().row_bytes;
+  if (scratch.fingerprint != fingerprint_ || scratch.row_bytes != bytes) {
     scratch.rows = kernel_->make_rows(kBlockRows);
+    scratch.fingerprint = fingerprint_;
     scratch.row_bytes = bytes;
   }
   if (part == Part::expert) kernel_->prepare_expert();

@@ -11,12 +11,13 @@ using Pixels = py::array_t<uint8_t, py::array::c_style>;
 Pictures borrow(const Pixels& pixels, size_t width, size_t height,
                 std::array<uint8_t, 3> background) {
   // The last owner may be a thread of JAX's.
-  const auto release = [](const Pixels* dying) {
-    const py::gil_scoped_acquire gil;
-    delete dying;
+  const auto release = [](PyObject* dying) {
+    const PyGILState_STATE before = PyGILState_Ensure();
+    Py_DECREF(dying);
+    PyGILState_Release(before);
   };
   return {.pixels = {pixels.data(), static_cast<size_t>(pixels.size())},
-          .owner = std::shared_ptr<const Pixels>(new Pixels(pixels), release),
+          .owner = std::shared_ptr<PyObject>(pixels.inc_ref().ptr(), release),
           .width = width,
           .height = height,
           .background = background};

@@ -104,7 +104,7 @@ class BatchEnv(EnvBase):  # type: ignore[misc]
 
     def _step(self, tensordict: Any) -> Any:
         actions = tensordict.get((*self._group, "action")).detach().cpu().numpy()
-        waiting = np.flatnonzero(~tensordict["_step"].numpy()) if "_step" in tensordict else []
+        waiting = np.flatnonzero(~tensordict["_step"].numpy() if "_step" in tensordict else False)
         kept = self.batch.get_state(waiting) if len(waiting) else None
         observations, rewards, terminations, truncations, info = self.batch.step(actions)
         if kept is not None:

@@ -100,6 +100,16 @@ def test_a_step_is_one_native_call_however_deep_the_vmap():
 
 
 @every_game
+def test_a_state_holds_nothing_of_the_game_that_ran_before(case):
+    env, other = made(case), make("TornadoCliffWalking-v0")
+    states = []
+    for seed in (1, 2):
+        other.reset(jax.random.split(jax.random.key(seed), 128))[0].block_until_ready()
+        states.append(np.asarray(env.reset(jax.random.split(jax.random.key(0), 8))[0]))
+    assert np.array_equal(*states)
+
+
+@every_game
 def test_snapshots_go_both_ways_and_the_other_readings_agree(case):
     env, batch = made(case), case.batch(5)
     batch.reset(seed=2)
