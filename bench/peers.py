@@ -137,6 +137,8 @@ def original_sparc(records: list[dict[str, Any]]) -> Any:
     import pandas as pd
     from gymnasium_env_for_SPaRC.gym_env_for_SPaRC import GymEnvSPaRC
 
+    # It crashes if the first mark of the first puzzle is a gap.
+    records = sorted(records, key=lambda record: "gap:" in record["text_visualization"])
     return GymEnvSPaRC(puzzles=pd.DataFrame(records), traceback=False, max_steps=200)
 
 
