@@ -114,7 +114,7 @@ def single_rates(picture_folder: str) -> dict[str, list[float | None]]:
 def plot(curves: Curves, singles: dict[str, list[float | None]]) -> None:
     figure = Figure((9, 4.8), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="environments in the batch")
-    axes.set_prop_cycle(color=colormaps["Paired"](range(12)))
+    axes.set_prop_cycle(color=[*colormaps["tab10"].colors, "black", "navy"])
     axes.set_ylabel("steps a second, one core")
     for name, curve in curves.items():
         style = {"marker": "o"} if name in singles else {"linestyle": "--", "marker": "x"}
