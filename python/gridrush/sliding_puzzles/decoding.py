@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -39,9 +40,13 @@ def unreadable(path: str, cause: object) -> ValueError:
     )
 
 
+HEIF_READER = "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
+"""The smaller of two builds of one library, where it has wheels."""
+
+
 @cache
 def enable_heif() -> None:
-    import_extra("pi_heif", "data").register_heif_opener()
+    import_extra(HEIF_READER, "data").register_heif_opener()
 
 
 def read(path: str) -> Image.Image:

@@ -200,7 +200,7 @@ def test_a_phones_photo_is_read_and_turned_once(tmp_path):
 
 def test_heic_without_the_extra_names_it(tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "turned.heic", tmp_path)
-    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    monkeypatch.setitem(sys.modules, decoding.HEIF_READER, None)
     decoding.enable_heif.cache_clear()
-    with pytest.raises(ImportError, match=r"pi_heif is missing.*\[data\]"):
+    with pytest.raises(ImportError, match=r"_heif is missing.*\[data\]"):
         make(tmp_path)
