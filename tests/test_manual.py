@@ -11,6 +11,8 @@ def over(pages):
 
 @over([page for page in PAGES if page not in (JAX, TRAINERS) and runnable_blocks(page)])
 def test_the_code_blocks_run(page, tmp_path, monkeypatch):
+    if any("parallel_env(" in code for _, code in runnable_blocks(page)):
+        pytest.importorskip("pettingzoo", reason="PettingZoo does not support Python 3.15")
     run_page(page, tmp_path, monkeypatch)
 
 

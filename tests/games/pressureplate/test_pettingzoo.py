@@ -3,14 +3,14 @@ import pickle
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from pettingzoo import test as zoo
-from pettingzoo.test.state_test import state_test
 
 import gridrush
 from games.pressureplate.cases import TINY
 from gridrush import pressureplate
 from gridrush.pressureplate import env, parallel_env
 from harness import assert_same
+
+zoo = pytest.importorskip("pettingzoo.test", reason="PettingZoo does not support Python 3.15")
 
 
 @pytest.mark.filterwarnings("ignore")  # They send unknown options, and offer advice on style.
@@ -22,7 +22,7 @@ def test_pettingzoo_accepts_both_interfaces(options):
     zoo.api_test(env(**options), num_cycles=200)
     zoo.parallel_seed_test(lambda: parallel_env(**options))
     zoo.seed_test(lambda: env(**options))
-    state_test(env(**options), parallel_env(**options))
+    zoo.state_test(env(**options), parallel_env(**options))
 
 
 def test_an_episode_equals_the_gymnasium_one():
