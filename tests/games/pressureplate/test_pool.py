@@ -90,6 +90,7 @@ def test_spaces_and_frames_fit_the_largest_map():
 
 
 def test_pettingzoo_tells_each_agent_the_map():
+    pytest.importorskip("pettingzoo")
     team = parallel_env(layouts=MAPS)
     infos = team.reset(options={"layout_index": 7})[1]
     assert [info["layout_index"] for info in infos.values()] == [7, 7, 7]
