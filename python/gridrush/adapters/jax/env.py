@@ -49,7 +49,7 @@ class JaxEnv:
             env.game.native, env.max_episode_steps or 0, env.game.fingerprint
         )
         self._number = self._native.enrol()
-        self._operations: dict[tuple[Any, Any], Operation] = {}
+        self._operations: dict[tuple[Any, Any], tuple[Operation, list[str]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return JaxEnv, (self._env,)
@@ -114,6 +114,15 @@ class JaxEnv:
 
     def _run(self, call: Any, part: Any, *arrays: Any) -> tuple[list[jax.Array], Any]:
         """The call's own results, and the part as a tuple, a dictionary or an array."""
+        if (call, part) not in self._operations:
+            self._operations[call, part] = self._describe(call, part)
+        operation, names = self._operations[call, part]
+        results = operation(*arrays)
+        own = len(results) - len(names)
+        return results[:own], nests.nested(zip(names, results[own:], strict=True))
+
+    def _describe(self, call: Any, part: Any) -> tuple[Operation, list[str]]:
+        """The operation, and the names of the part's fields, which are its last results."""
         fields = [] if part is None else self.game.native.fields(part)
         state = (self._native.state_words,), _WORD
         reward = tuple(self._traits.reward_shape), np.dtype(np.float32)
@@ -124,10 +133,8 @@ class JaxEnv:
             Call.save: [((self._native.record_words,), _WORD)],
         }.get(call, [])
         narrow = [(shape, np.dtype(f"{t.kind}{min(t.itemsize, 4)}")) for _, t, shape in fields]
-        made = Operation(self._native, self._number, call, part, (*own, *narrow))
-        results = self._operations.setdefault((call, part), made)(*arrays)
-        names = (name for name, _, _ in fields)
-        return results[: len(own)], nests.nested(zip(names, results[len(own) :], strict=True))
+        operation = Operation(self._native, self._number, call, part, (*own, *narrow))
+        return operation, [name for name, _, _ in fields]
 
     def _checked(self, state: Any) -> Any:
         words = self._native.state_words
